@@ -1,0 +1,1 @@
+"""Where samples come from and go to: generators, tables and image sets."""

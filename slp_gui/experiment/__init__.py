@@ -1,0 +1,1 @@
+"""Data and settings together: the built-in experiments and the saved format."""
