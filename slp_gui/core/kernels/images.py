@@ -1,0 +1,54 @@
+"""Work on pixels that numpy would need large temporary arrays for."""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from slp_gui.core.dataset import Array
+from slp_gui.core.kernels.compiler import Kernel, array, compiled
+
+
+@cache
+def deskewer() -> Kernel:
+    """A kernel that shears each (height, width) image upright about its centre of mass.
+
+    The slant is cov(row, column) / var(row) of the ink; the centre of mass goes to the middle.
+    """
+
+    def deskew(images: Array, upright: Array) -> None:
+        _, height, width = images.shape
+        for index in range(len(images)):
+            mass = down = across = down_down = down_across = 0
+            for row in range(height):
+                ink = moment = 0
+                for column in range(width):
+                    ink += images[index, row, column]
+                    moment += images[index, row, column] * column
+                mass += ink
+                down += ink * row
+                across += moment
+                down_down += ink * row * row
+                down_across += moment * row
+            mean_row, mean_column = down / max(mass, 1), across / max(mass, 1)
+            spread = down_down - down * mean_row
+            slant = (down_across - down * mean_column) / spread if spread > 1e-3 else 0.0
+            for row in range(height):
+                y = mean_row + (row - height / 2)
+                x = mean_column + slant * (row - height / 2) - width / 2
+                top, left = math.floor(y), math.floor(x)
+                below, right = y - top, x - left
+                previous = 0.0
+                for column in range(-1, width):
+                    source = left + column + 1
+                    value = 0.0
+                    if 0 <= source < width:
+                        if 0 <= top < height:
+                            value += (1 - below) * images[index, top, source]
+                        if 0 <= top + 1 < height:
+                            value += below * images[index, top + 1, source]
+                    if column >= 0:
+                        upright[index, row, column] = (1 - right) * previous + right * value + 0.5
+                    previous = value
+
+    return compiled(deskew, (), array(np.uint8, 3), array(np.uint8, 3, writable=True))
