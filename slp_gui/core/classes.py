@@ -33,6 +33,12 @@ class Contest:
         negative, positive = self.sides[neuron]
         return f"{positive} against {negative}"
 
+    def neuron_like(self, side: tuple[str, str]) -> int | None:
+        """The neuron to compare with another contest's: the one with its sides, or the only one."""
+        if side in self.sides:
+            return self.sides.index(side)
+        return 0 if len(self.sides) == 1 else None
+
     def predict(self, scores: Array, tie: str) -> Array:
         """The class for each row of (rows, neurons) scores; NO_CLASS where a tie is a mistake."""
         if len(self.sides) == 1:

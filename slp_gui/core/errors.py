@@ -7,6 +7,10 @@ class InputError(Exception):
     """Something that the user can put right. The text is one line that names the cause."""
 
 
+class Unclear(InputError):
+    """A table that could be read if the user said how: its sheet, encoding or decimal mark."""
+
+
 class Cancelled(Exception):
     """Raised by a `Watch` when its work is no longer wanted."""
 

@@ -63,6 +63,16 @@ class Problem:
     def serves(self, dataset: Dataset, settings: Settings) -> bool:
         return dataset is self.dataset and _key(settings) == self._key
 
+    @cached_property
+    def rows(self) -> Array:
+        """The training rows, then the test rows."""
+        return np.concatenate([self.train, self.test])
+
+    @cached_property
+    def truth(self) -> Array:
+        """The class of each of `rows`."""
+        return self.contest.labels.take(self.rows)
+
     @property
     def fixed_width(self) -> int:
         """The row width where kernels have it compiled in, as for the plain plane; otherwise 0."""

@@ -26,8 +26,10 @@ from slp_gui.core.state import (
     State,
 )
 from slp_gui.core.training import (
+    NO_UPDATE,
     Learner,
     Rates,
+    Update,
     first_state,
     reported_weights,
     starting_weights,
@@ -104,7 +106,10 @@ class Run:
         self._trainer = self._learner()
         self._replayer: Learner | None = None
         cost = self.problem.step_cost
-        if self.settings.rule.report is Report.BEST and self.epoch_steps <= POCKET_EVERY_UPDATE_ROWS:
+        if (
+            self.settings.rule.report is Report.BEST
+            and self.epoch_steps <= POCKET_EVERY_UPDATE_ROWS
+        ):
             cost *= self.epoch_steps
         self._chunk = max(1, _FIRST_CHUNK_COST // cost)
 
@@ -140,6 +145,11 @@ class Run:
 
     def weights(self, state: State) -> Array:
         return reported_weights(self.problem, self.settings, state)
+
+    def squared_error(self, state: State) -> float:
+        """The mean of e² over the last whole epoch, and over the neurons."""
+        means = state.sums[:, LAST_SQUARED] / self.problem.rows_per_neuron
+        return float(means.sum()) / len(means)
 
     def advance(self, until: int | None = None) -> None:
         """Train for a few milliseconds, but not past step `until`."""
@@ -194,10 +204,10 @@ class Run:
         """A state at or before `step` that costs no replay."""
         return self._history.before(step)
 
-    def _replay(self, state: State, until: int, watched: int = -1) -> State:
+    def _replay(self, state: State, until: int, update: Update = NO_UPDATE) -> State:
         with self._replaying:
             self._replayer = self._replayer or self._learner()
-            self._replayer.advance(state, until, watched)
+            self._replayer.advance(state, until, update)
         self._recent = state
         return state
 
@@ -212,14 +222,7 @@ class Run:
         if latest.counts[neuron, UPDATES] < number:
             return latest
         state = self._history.before_update(neuron, number)
-        # No step makes two updates, so this many steps cannot overshoot.
-        while (missing := number - int(state.counts[neuron, UPDATES])) > 1:
-            state = self._replay(state.copy(), state.step + missing - 1)
-            if missing < 64:
-                state = self._replay(state.copy(), latest.step, neuron)
-        if missing:
-            state = self._replay(state.copy(), latest.step, neuron)
-        return state
+        return self._replay(state, latest.step, (neuron, number))
 
     def stopped(self, state: State) -> "Run":
         """This run, ended by the user at one of its states."""
@@ -230,7 +233,8 @@ class Run:
         """This run up to one of its states, going on with the learning rate of `settings`."""
         rates = [pair for pair in self.course.rates if pair[0] < state.step]
         rates.append((state.step, rate_for(self.problem, settings)))
-        branch = self._branch(state, Course(self.course.start, tuple(rates)))
+        stop = state.step if state.step == self.course.stopped_at else None
+        branch = self._branch(state, Course(self.course.start, tuple(rates), stop))
         branch.settings = settings
         return branch
 

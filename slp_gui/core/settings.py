@@ -33,6 +33,10 @@ EXTRA_INPUTS = {"xx": (0, 0), "yy": (1, 1), "xy": (0, 1)}
 """Products that can be fed beside the two coordinates: the columns that each multiplies."""
 
 
+def next_seed(seed: int, later: int) -> int:
+    return (seed + later) % (int(LIMITS["seed"].high) + 1)
+
+
 @dataclass(frozen=True)
 class Settings:
     """Always valid: bad values raise `InputError`.

@@ -73,7 +73,9 @@ class State:
         self.clock = buffer[:_LINE].view(np.int64)
         self.counts = buffer[_LINE:counts_end].view(np.int64).reshape(shape.neurons, -1)
         self.sums = buffer[counts_end:sums_end].view(np.float64).reshape(shape.neurons, -1)
-        self.weights: Array = buffer[sums_end:weights_end].view(shape.dtype).reshape(-1, shape.width)
+        self.weights: Array = (
+            buffer[sums_end:weights_end].view(shape.dtype).reshape(-1, shape.width)
+        )
         self.memory: Array = buffer[weights_end:].view(shape.dtype).reshape(-1, shape.width)
 
     def copy(self) -> "State":

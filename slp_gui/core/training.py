@@ -18,6 +18,10 @@ from slp_gui.core.state import FEWEST, ROW, RUNNING, SEEN, STATUS, STEP, UPDATES
 Rates = tuple[tuple[int, float], ...]
 """(step, rate) pairs in order, the first at step 0: each rate holds for the steps after its own."""
 
+Update = tuple[int, int]
+"""A neuron and the number of one of its updates, from 1."""
+NO_UPDATE = (-1, 0)
+
 BLOW_UP = 1e6
 """Adaline has diverged once an error is this many times the largest that it could start with."""
 
@@ -60,7 +64,9 @@ def first_state(problem: Problem, settings: Settings, start: Array) -> State:
         for neuron in range(problem.neurons):
             rows = problem.rows_of(neuron)
             sides = sides_of(problem.scores(start[neuron : neuron + 1], rows)[:, 0], settings.tie)
-            state.counts[neuron, FEWEST] = np.count_nonzero(sides != (problem.signs(neuron, rows) > 0))
+            state.counts[neuron, FEWEST] = np.count_nonzero(
+                sides != (problem.signs(neuron, rows) > 0)
+            )
     return state
 
 
@@ -103,7 +109,12 @@ class Learner:
         inputs, rule = problem.inputs, settings.rule
         self._problem, self._rates, self._curves = problem, rates, curves
         self._kernel = trainer(
-            rule.error, rule.report, settings.batched, inputs.images, inputs.lanes, problem.fixed_width
+            rule.error,
+            rule.report,
+            settings.batched,
+            inputs.images,
+            inputs.lanes,
+            problem.fixed_width,
         )
         error_limit = np.inf
         if rule.error is ErrorTerm.LINEAR:
@@ -123,14 +134,15 @@ class Learner:
         edges = [problem.neurons * group // groups for group in range(groups + 1)]
         self._groups = list(pairwise(edges))
         self._scratch = [
-            (inputs.scratch_row(), np.zeros(len(problem.train) + 1, np.uint32)) for _ in self._groups
+            (inputs.scratch_row(), np.zeros(len(problem.train) + 1, np.uint32))
+            for _ in self._groups
         ]
 
-    def advance(self, state: State, until: int, watched: int = -1) -> None:
-        """Go on to step `until`, the run's ending or the next update of neuron `watched`."""
+    def advance(self, state: State, until: int, update: Update = NO_UPDATE) -> None:
+        """Go on to step `until`, the run's ending or the step that makes `update`."""
         n = len(self._problem.train)
         everyone = (0, self._problem.neurons)
-        updates = state.counts[watched, UPDATES]
+        watched, number = update
         while state.step < until and state.status == RUNNING:
             step = state.step
             stop = min([until, *(start for start, _ in self._rates if start > step)])
@@ -139,8 +151,8 @@ class Learner:
                 stop = min(stop, (step // n + 1) * n)
                 if (stop - step) * self._work > _WORTH_A_THREAD:
                     self._in_parallel(state, stop - 1)
-            self._call(state, state.clock, stop, everyone, 0, watched)
-            if watched >= 0 and state.counts[watched, UPDATES] != updates:
+            self._call(state, state.clock, stop, everyone, 0, update)
+            if watched >= 0 and state.counts[watched, UPDATES] >= number:
                 return
 
     def _in_parallel(self, state: State, until: int) -> None:
@@ -148,11 +160,11 @@ class Learner:
         clocks = [state.clock.copy() for _ in self._groups]
         with ThreadPoolExecutor(len(self._groups) - 1) as pool:
             others = [
-                pool.submit(self._call, state, clocks[index], until, group, index, -1)
+                pool.submit(self._call, state, clocks[index], until, group, index, NO_UPDATE)
                 for index, group in enumerate(self._groups)
                 if index
             ]
-            self._call(state, clocks[0], until, self._groups[0], 0, -1)
+            self._call(state, clocks[0], until, self._groups[0], 0, NO_UPDATE)
         for other in others:
             other.result()
         if any(clock[STATUS] != RUNNING for clock in clocks):
@@ -167,7 +179,7 @@ class Learner:
         until: int,
         neurons: tuple[int, int],
         thread: int,
-        watched: int,
+        update: Update,
     ) -> None:
         problem = self._problem
         fed, order = self._scratch[thread]
@@ -189,7 +201,7 @@ class Learner:
             rate_after(self._rates, int(clock[STEP])),
             until,
             neurons,
-            watched,
+            update,
         )
 
 

@@ -134,14 +134,14 @@ def trainer(
         rate: float,
         until: int,
         neurons: tuple[int, int],
-        watched: int,
+        update: tuple[int, int],
     ) -> None:
         ordering, seed, tie_winner, mistake_size, error_limit = constants
         first, last = (0, 1) if width else neurons
+        watched, number = update
         n = len(rows)
         inputs = fed if images else x
         eager = pocket and n <= POCKET_EVERY_UPDATE_ROWS
-        interruptible = eager or watched >= 0
         epoch, position = divmod(clock[STEP], n)
         go_on = True
         while go_on and clock[STEP] < until and clock[STATUS] == RUNNING:
@@ -203,8 +203,9 @@ def trainer(
                         if averaged:
                             earlier = counts[k, SEEN] - 1
                             add(memory, k, earlier * (rate * error), inputs, j, lanes, width)
-                        if interruptible and (eager or neuron == watched):
-                            go_on = go_on and neuron != watched
+                        if neuron == watched and counts[k, UPDATES] == number:
+                            go_on = False
+                        if eager or not go_on:
                             end = position
             clock[STEP] += position - begin
             clock[ROW] = order[position - 1]
@@ -248,7 +249,8 @@ def trainer(
                         memory[neuron, column] = 0.0
                     counts[neuron, SEEN] = 0
                     counts[neuron, UPDATES] += 1
-                    go_on = go_on and neuron != watched
+                    if neuron == watched and counts[neuron, UPDATES] == number:
+                        go_on = False
                 if epoch == RECORDED_EPOCHS[slot]:
                     curves[slot, neuron, 0] = counts[neuron, MISTAKES]
                     curves[slot, neuron, 1] = sums[neuron, SQUARED]
@@ -277,5 +279,5 @@ def trainer(
         types.float64,
         types.int64,
         types.UniTuple(types.int64, 2),
-        types.int64,
+        types.UniTuple(types.int64, 2),
     )

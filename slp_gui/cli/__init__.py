@@ -1,0 +1,1 @@
+"""`slp train`: the same engine without Qt, for marking homework and for scripts."""

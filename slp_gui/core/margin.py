@@ -1,0 +1,100 @@
+"""The widest margin, and the number of mistakes that it allows a perceptron."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from slp_gui.core.dataset import Array
+from slp_gui.core.errors import Watch, unwatched
+from slp_gui.core.problem import Problem
+
+_MOST_VALUES = 4_000_000
+_MOST_WORK = 200_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Margin:
+    """`separator` is a u with t·u·x ≥ 1 for every fed sample; `radius` is the largest ‖x‖."""
+
+    separator: Array
+    radius: float
+
+    @property
+    def width(self) -> float:
+        return 1 / float(np.linalg.norm(self.separator))
+
+    def mistake_bound(self, start: Array, step_size: float) -> float:
+        """‖w₀ − ηR²u‖² / (ηR)², which is the textbook's (R / margin)² from zero weights.
+
+        Each mistake brings the weights nearer to ηR²u, by at least (ηR)² in squared distance.
+        """
+        with np.errstate(all="ignore"):
+            gap = start / step_size / self.radius - self.radius * self.separator
+            return float(np.nan_to_num(gap @ gap, nan=np.inf, posinf=np.inf))
+
+
+def _shortest(z: Array, start: Array, watch: Watch) -> Array | None:
+    """Minimise ‖u‖ with z·u ≥ 1, by active sets. Every iterate separates, as `start` must."""
+    with np.errstate(all="ignore"):
+        margins = z @ start
+        if not 0 < margins.min() < np.inf:
+            return None
+        u = start / margins.min()
+        if not np.isfinite(u @ u):
+            return None
+        active = [int(margins.argmin())]
+        for _ in range(min(500, _MOST_WORK // (z.size + z.shape[1] ** 3 // 4) + 1)):
+            watch(0.0)
+            inverse = np.linalg.pinv(z[active], rcond=1e-15)
+            target = inverse.sum(axis=1)
+            slack, fall = np.maximum(z @ u - 1, 0), z @ (u - target)
+            room = np.where(fall > 1e-9, slack / fall, np.inf)
+            room[active] = np.inf
+            blocker = int(room.argmin())
+            if room[blocker] < 1:
+                u = u + room[blocker] * (target - u)
+                active.append(blocker)
+                continue
+            u = target
+            multipliers = target @ inverse
+            if len(active) == 1 or multipliers.min() >= 0:
+                break
+            active.pop(int(multipliers.argmin()))
+        least = (z @ u).min()
+        return u / least if least > 0 and 0 < u @ u < np.inf else None
+
+
+def _signed(problem: Problem, neuron: int) -> Array | None:
+    rows = problem.rows_of(neuron)
+    if len(rows) * problem.inputs.size > _MOST_VALUES:
+        return None
+    return problem.inputs.fed(rows) * problem.signs(neuron, rows)[:, None]
+
+
+def fed_margin(
+    problem: Problem, neuron: int, witness: Array, watch: Watch = unwatched
+) -> Margin | None:
+    """The margin as the neuron meets it, with the bias value as one more input."""
+    z = _signed(problem, neuron)
+    separator = None if z is None else _shortest(z, witness, watch)
+    if z is None or separator is None:
+        return None
+    return Margin(separator, float(np.sqrt(np.einsum("ij,ij->i", z, z).max())))
+
+
+def widest_line(problem: Problem, neuron: int, witness: Array, watch: Watch = unwatched) -> Array:
+    """Fed weights of the line farthest from both classes, scaled to score ±1 at the nearest."""
+    z, bias = _signed(problem, neuron), problem.inputs.bias_value
+    if z is None:
+        return witness
+    # So large a bias input makes the intercept all but free, as it is for a geometric margin.
+    sides = np.sign(z[:, -1:] * bias)
+    centre = (z[:, :-1] * sides).mean(axis=0)
+    z[:, :-1] -= sides * centre
+    lever = 1e3 * float(np.abs(z[:, :-1]).max()) or 1.0
+    z[:, -1:] = sides * lever
+    start = np.append(witness[:-1], (witness[-1] * bias + witness[:-1] @ centre) / lever)
+    u = _shortest(z, start, watch)
+    if u is None:
+        return witness
+    return np.append(u[:-1], (u[-1] * lever - u[:-1] @ centre) / bias if bias else 0.0)

@@ -1,0 +1,56 @@
+"""CSV that opens rightly in a spreadsheet, and whose text is never taken for a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from slp_gui.core.dataset import Dataset
+from slp_gui.core.errors import Watch, unwatched
+from slp_gui.core.numbers import exact
+from slp_gui.data.files import replacing
+
+Row = Sequence[str | float | None]
+
+LABEL_SUFFIX = " (label)"
+"""Ends the heading of an exported label column, so that importing it needs no guess."""
+
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?")
+
+
+def protected(text: str) -> str:
+    return f"'{text}" if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text
+
+
+def unprotected(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def write_csv(path: Path, rows: Iterable[Row], decimal_mark: str = ".") -> None:
+    """Where the decimal mark is a comma, spreadsheets expect semicolons between cells."""
+
+    def cell(value: str | float | None) -> str:
+        if value is None or isinstance(value, str):
+            return protected(value or "")
+        return exact(value).replace(".", decimal_mark)
+
+    with replacing(path) as stream:
+        # Excel reads a file as UTF-8 only if it starts with a byte order mark.
+        text = io.TextIOWrapper(stream, encoding="utf-8-sig", newline="")
+        try:
+            writer = csv.writer(text, delimiter=";" if decimal_mark == "," else ",")
+            writer.writerows([cell(value) for value in row] for row in rows)
+        finally:
+            text.detach()
+
+
+def point_rows(dataset: Dataset, watch: Watch = unwatched) -> Iterator[Row]:
+    yield [*dataset.features, "label" if dataset.label == "label" else dataset.label + LABEL_SUFFIX]
+    size = max(1, 20_000 // len(dataset.features))
+    for start in range(0, len(dataset.y), size):
+        watch(start / len(dataset.y))
+        piece = slice(start, start + size)
+        for values, label in zip(dataset.x[piece].tolist(), dataset.y[piece].tolist(), strict=True):
+            yield [*values, dataset.classes[label]]

@@ -1,0 +1,68 @@
+"""Excel's xlsx."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from itertools import islice
+
+from slp_gui.core.dataset import MAX_TABLE_VALUES
+from slp_gui.core.errors import InputError
+from slp_gui.core.numbers import exact
+from slp_gui.data.files import unpacking
+from slp_gui.data.tables.cells import marks_of
+from slp_gui.data.tables.sources import Record, Source
+
+_MAX_UNPACKED = 1_000_000_000
+_WIDE_COLUMN = re.compile(rb' r="([A-Z]{2,})\d')
+_LONG_ROW = re.compile(rb' r="[A-Z]*(\d{4,})"')
+
+
+def _refuse_huge(name: str, content: bytes) -> None:
+    """The reader lays a sheet out in full, so one stray far cell could take all memory."""
+    with unpacking(name), zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if sum(entry.file_size for entry in archive.infolist()) > _MAX_UNPACKED:
+            raise InputError(f"{name} unpacks to over {_MAX_UNPACKED // 10**9} GB. Save it as CSV.")
+        for entry in archive.namelist():
+            letters, rows = {b"Z"}, 1_000
+            with archive.open(entry) as stream:
+                while block := stream.read(1 << 18) + stream.readline(1 << 8):
+                    letters.update(_WIDE_COLUMN.findall(block))
+                    rows = max([rows, *map(int, set(_LONG_ROW.findall(block)))])
+            last = max(letters, key=lambda column: (len(column), column))
+            columns = sum((letter - 64) * 26**place for place, letter in enumerate(last[:-9:-1]))
+            if rows * columns > MAX_TABLE_VALUES:
+                raise InputError(f"A sheet of {name} spans over {MAX_TABLE_VALUES:,} cells.")
+
+
+def sheet_source(
+    name: str, content: bytes, sheet: str | None
+) -> tuple[Source, tuple[str, ...], str]:
+    """The rows of `sheet`, or of the first that holds a table; all sheets' names; its name."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    _refuse_huge(name, content)
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        names = tuple(book.sheet_names)
+        if sheet is not None and sheet not in names:
+            raise InputError(f"{name} has no sheet “{sheet}”; it has {', '.join(names)}.")
+        sheets = (book.get_sheet_by_name(title) for title in ([sheet] if sheet else names))
+        chosen = next((s for s in sheets if s.height > 1 and s.width > 1), None)
+    except CalamineError as error:
+        raise InputError(f"{name} is not a readable xlsx workbook ({error}).") from error
+    if chosen is None:
+        raise InputError(f"There is no table in {f'the sheet “{sheet}”' if sheet else name}.")
+    # Numbers stored as text follow their writer's locale; real numbers are then spelt to match.
+    texts = (c for row in islice(chosen.iter_rows(), 200) for c in row if isinstance(c, str))
+    mark = "," if any(marks_of(text) == "," for text in texts) else "."
+
+    def text_of(cell: object) -> str:
+        return exact(cell).replace(".", mark) if isinstance(cell, float) else str(cell)
+
+    def records() -> Iterator[Record]:
+        return ((line, list(map(text_of, row))) for line, row in enumerate(chosen.iter_rows(), 1))
+
+    stride = max(1, chosen.height * chosen.width // 20_000)
+    spread = tuple(list(map(text_of, row)) for row in islice(chosen.iter_rows(), 0, None, stride))
+    return Source(records, chosen.height, spread, decimal_mark=mark), names, chosen.name

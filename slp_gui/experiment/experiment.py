@@ -1,0 +1,135 @@
+"""An experiment: data, settings and all else that is saved with them. It never changes in place."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from slp_gui.core.dataset import Array, Dataset
+from slp_gui.core.errors import InputError
+from slp_gui.core.problem import Problem
+from slp_gui.core.run import Course, Ending, Run
+from slp_gui.core.settings import Settings
+from slp_gui.data.generators import Recipe
+from slp_gui.data.images.sets import ImageSource
+
+MAX_PINS = 12
+VIEWER_EPOCHS = 3_000_000
+USUAL_EPOCHS = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class Progress:
+    """How far a run came, the moment on show, and the reported weights at the end."""
+
+    course: Course
+    steps: int
+    position: int
+    ending: Ending | None
+    weights: Array
+
+    @classmethod
+    def of(cls, run: Run, position: int | None = None) -> "Progress":
+        last = run.latest
+        shown = last.step if position is None else position
+        return cls(run.course, last.step, shown, run.ending_at(last), run.weights(last))
+
+    @classmethod
+    def unstarted(cls, course: Course) -> "Progress":
+        return cls(course, 0, 0, None, course.start)
+
+    def is_replayed_by(self, run: Run) -> bool:
+        """Whether the run arrives at the saved result, to the last bit."""
+        state = run.at(self.steps)
+        if not self.steps:
+            return True
+        same_end = (state.step, run.ending_at(state)) == (self.steps, self.ending)
+        return same_end and np.array_equal(run.weights(state), self.weights)
+
+
+@dataclass(frozen=True, eq=False)
+class Pin:
+    """A run kept for comparison. It is always run on the experiment's present points."""
+
+    settings: Settings
+    course: Course | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """recipe: what generated the points, for as long as they are unedited.
+    true_line: (slope, intercept) of the line that labelled them.
+    images: where an image set is kept; it is saved by reference.
+    progress: a run to replay on opening.
+    """
+
+    dataset: Dataset
+    settings: Settings
+    recipe: Recipe | None = None
+    true_line: tuple[float, float] | None = None
+    images: ImageSource | None = None
+    note: str = ""
+    pins: tuple[Pin, ...] = ()
+    progress: Progress | None = None
+
+    @property
+    def is_random(self) -> bool:
+        """Whether another seed would give other points."""
+        return bool(self.recipe and self.recipe.values)
+
+    def dataset_for(self, seed: int) -> Dataset:
+        """The points that this seed gives: new ones, where a recipe generates them at random."""
+        if self.recipe and self.is_random and seed != self.settings.seed:
+            return self.recipe.generate(seed)
+        return self.dataset
+
+    def changed(self, **changes: Any) -> "Experiment":
+        """With these settings changed by the user."""
+        settings = self.settings.changed(**changes)
+        if "epochs" not in changes and self.true_line:
+            # The viewer's millions of epochs suit only the rules that can stop by themselves.
+            before, after = (
+                VIEWER_EPOCHS if s.rule.mistake_driven else USUAL_EPOCHS
+                for s in (self.settings, settings)
+            )
+            settings = replace(settings, epochs=after) if settings.epochs == before else settings
+        if settings == self.settings:
+            return self
+        return replace(self._on(self.dataset_for(settings.seed)), settings=settings)
+
+    def _on(self, dataset: Dataset) -> "Experiment":
+        """On other points the pinned runs start afresh too, and Auto finds their rates anew."""
+        pins = self.pins if dataset is self.dataset else tuple(Pin(p.settings) for p in self.pins)
+        return replace(self, dataset=dataset, pins=pins, progress=None)
+
+    def with_points(self, dataset: Dataset) -> "Experiment":
+        return replace(self._on(dataset), recipe=None)
+
+    def with_recipe(self, recipe: Recipe) -> "Experiment":
+        dataset = recipe.generate(self.settings.seed)
+        return replace(self._on(dataset), recipe=recipe, true_line=recipe.true_line)
+
+    def as_pinned(self, pin: Pin) -> "Experiment":
+        """With a pinned run as the present one, on these very points."""
+        same_seed = pin.settings.seed == self.settings.seed
+        progress = pin.course and Progress.unstarted(pin.course)
+        return replace(
+            self,
+            settings=pin.settings,
+            recipe=self.recipe if same_seed else None,
+            progress=progress,
+        )
+
+    def with_pins(self, *pins: Pin) -> "Experiment":
+        if len(pins) > MAX_PINS:
+            raise InputError(f"Up to {MAX_PINS} runs can be pinned. Remove one first.")
+        return replace(self, pins=pins)
+
+    def run(self, problem: Problem | None = None) -> Run:
+        """Its run, not yet trained. `problem` is reused if it serves."""
+        course = self.progress.course if self.progress else None
+        return Run(self.problem(self.settings, problem), self.settings, course)
+
+    def problem(self, settings: Settings, *known: Problem | None) -> Problem:
+        fitting = (p for p in known if p and p.serves(self.dataset, settings))
+        return next(fitting, None) or Problem(self.dataset, settings)

@@ -1,0 +1,98 @@
+"""One tab's controls, as they stand in the dock."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QScrollArea
+
+from slp_gui.core.timescale import share_at
+from slp_gui.experiment.frame import Frame
+from slp_gui.ui.controls.basics import Basics
+from slp_gui.ui.controls.form import Fold
+from slp_gui.ui.controls.more import More, RecipeForm
+from slp_gui.ui.session import Session
+from slp_gui.ui.view import View
+from slp_gui.ui.widgets import WARNING, boxed, button, column, described, label
+
+RUN_ACTIONS = ("Train", "Pause", "Stop", "Reset")
+_COMPLAINT_MS = 10_000
+
+
+class ControlPanel(View):
+    def __init__(
+        self, session: Session, actions: Mapping[str, QAction], open_file: Callable[[], object]
+    ) -> None:
+        super().__init__(session)
+        self.basics = Basics(session, open_file)
+        self.complaint = label(wrap=True, role=WARNING)
+        self.complaint.setAccessibleName("Message")
+        self._complaint_timer = QTimer(self, singleShot=True, interval=_COMPLAINT_MS)
+        self._complaint_timer.timeout.connect(self.complaint.hide)
+        self._complained_at = -1
+
+        self.buttons = {}
+        grid = QGridLayout()
+        for place, name in enumerate(RUN_ACTIONS):
+            action = actions[name]
+            each = self.buttons[name] = button(name, action.toolTip(), action.trigger)
+            each.setMinimumWidth(1)
+            each.setEnabled(action.isEnabled())
+            action.enabledChanged.connect(each.setEnabled)
+            grid.addWidget(each, *((1, place - 1) if place else (0, 0, 1, 3)))
+        self.buttons["Train"].setStyleSheet(
+            "QPushButton { background: #1f74b3; color: white; font-weight: bold; padding: 7px;"
+            " border: 2px solid #1f74b3; border-radius: 4px }"
+            " QPushButton:hover { background: #2a85c9 } QPushButton:pressed { background: #185d90 }"
+            " QPushButton:focus { border-color: #9fd0f5 }"
+        )
+        self.progress = described(
+            QProgressBar(textVisible=False, maximum=1000), "Progress", "Progress"
+        )
+        self.progress.setFixedHeight(5)
+
+        self.more = Fold(
+            "More", "Order, starting weights, scaling, seed and conventions", lambda: More(session)
+        )
+        self.recipe = Fold(
+            "Data recipe", "How the points are generated", lambda: RecipeForm(session)
+        )
+        content = column(
+            self.basics, grid, self.progress, self.complaint, self.more, self.recipe, None, margin=8
+        )
+        content.setSpacing(7)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFrameShape(QFrame.Shape.NoFrame)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll.setWidget(boxed(content))
+        self.setLayout(column(self._scroll))
+        self.complaint.hide()
+        session.refused.connect(self._complain)
+        session.edited.connect(self._follow)
+        self._follow()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(
+            self.fontMetrics().horizontalAdvance("Held-out share One against the rest") + 44, 100
+        )
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def _complain(self, reason: str) -> None:
+        self.complaint.setText(reason)
+        self.complaint.show()
+        self._complained_at = self.session.edition
+        self._complaint_timer.start()
+        self._scroll.ensureWidgetVisible(self.complaint)
+
+    def _follow(self) -> None:
+        self.recipe.setVisible(self.session.experiment.is_random)
+        if self.session.edition != self._complained_at:
+            self.complaint.hide()
+
+    def draw(self, frame: Frame) -> None:
+        run = frame.standing.run if frame.standing else None
+        total = (run.latest.step if run.ending else run.step_limit) if run else 0
+        self.progress.setValue(round(1000 * share_at(frame.step, total)))

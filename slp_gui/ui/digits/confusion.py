@@ -1,0 +1,98 @@
+"""The confusion matrix: true classes down, predicted classes across."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from slp_gui.core.dataset import Array
+from slp_gui.ui import theme
+from slp_gui.ui.digits.tiles import picture
+from slp_gui.ui.plane.canvas import ARROWS
+from slp_gui.ui.widgets import described
+
+_CENTRED = Qt.AlignmentFlag.AlignCenter
+
+
+class Confusion(QWidget):
+    chosen = Signal(int, int)
+
+    def __init__(self) -> None:
+        super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus)
+        described(self, "Confusion matrix", "Click a cell to see its images")
+        self.setMinimumSize(160, 140)
+        self.counts = np.zeros((0, 0), int)
+        self.cell = (0, 0)
+        self._classes: Sequence[str] = ()
+
+    def display(self, counts: Array, classes: Sequence[str], cell: tuple[int, int]) -> None:
+        self.counts, self._classes, self.cell = counts, classes, cell
+        self.update()
+
+    def area(self, truth: int, predicted: int, span: int = 1) -> QRectF:
+        edge, total = 2.2 * self.fontMetrics().height(), max(len(self.counts), 1)
+        width, height = ((side - edge - 4) / total for side in (self.width(), self.height()))
+        return QRectF(edge + predicted * width, edge + truth * height, span * width, span * height)
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        look, line, total = theme.current(), self.fontMetrics().height(), len(self.counts)
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), look.canvas)
+            if not total:
+                return
+            right = np.eye(total, dtype=bool)
+            # Mistakes get a scale of their own, or the diagonal would drown them.
+            shades = np.where(
+                right,
+                *(
+                    s * self.counts / max(self.counts[m].max(), 1)
+                    for s, m in ((-1, right), (1, ~right))
+                ),
+            )
+            whole, cell = self.area(0, 0, total), self.area(0, 0)
+            painter.drawImage(whole, picture(0.45 * np.sign(shades) * np.sqrt(np.abs(shades))))
+            painter.setPen(look.faint)
+            painter.drawText(QRectF(whole.left(), 0, whole.width(), line), _CENTRED, "read as")
+            painter.save()
+            painter.rotate(-90)
+            painter.drawText(QRectF(-whole.bottom(), 0, whole.height(), line), _CENTRED, "labelled")
+            painter.restore()
+            font, widest = (
+                self.font(),
+                self.fontMetrics().horizontalAdvance(str(self.counts.max())) + 3,
+            )
+            shrink = min(1.0, cell.width() / widest, cell.height() / line)
+            font.setPointSizeF(font.pointSizeF() * max(shrink, 0.5))
+            painter.setFont(font)
+            painter.setPen(look.text)
+            for index, name in enumerate(self._classes if shrink >= 0.5 else ()):
+                place = self.area(index, index)
+                painter.drawText(
+                    QRectF(place.left(), line, place.width(), 1.2 * line), _CENTRED, name
+                )
+                painter.drawText(
+                    QRectF(0.8 * line, place.top(), 1.5 * line, place.height()), _CENTRED, name
+                )
+                for other in np.flatnonzero(self.counts[index]).tolist():
+                    painter.drawText(
+                        self.area(index, other), _CENTRED, str(self.counts[index, other])
+                    )
+            painter.setPen(QPen(QColor(look.mark), 2 + self.hasFocus()))
+            painter.drawRect(self.area(*self.cell))
+
+    def _choose(self, truth: int, predicted: int) -> None:
+        if 0 <= truth < len(self.counts) and 0 <= predicted < len(self.counts):
+            self.chosen.emit(truth, predicted)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        first = self.area(0, 0)
+        offset = event.position() - first.topLeft()
+        self._choose(int(offset.y() // first.height()), int(offset.x() // first.width()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if move := ARROWS.get(event.key()):
+            self._choose(self.cell[0] - move[1], self.cell[1] + move[0])
+        else:
+            event.ignore()

@@ -1,0 +1,108 @@
+"""A digit of the user's own, read as it is drawn."""
+
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from slp_gui.data.images.handwriting import normalised
+from slp_gui.experiment.frame import Frame
+from slp_gui.ui import theme
+from slp_gui.ui.digits.explanation import Explanation
+from slp_gui.ui.plane.canvas import ARROWS
+from slp_gui.ui.session import Session
+from slp_gui.ui.view import View
+from slp_gui.ui.widgets import FAINT, button, column, described, label, row
+
+_KEY_STEP = 14
+
+
+class Pad(QWidget):
+    drawn = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus, cursor=Qt.CursorShape.CrossCursor)
+        described(self, "Drawing pad", "")
+        self.setMinimumSize(140, 120)
+        self.strokes: list[list[tuple[float, float]]] = []
+        self._pen: QPointF | None = None
+
+    def wipe(self) -> None:
+        self.strokes = []
+        self._changed()
+
+    def _changed(self) -> None:
+        self.update()
+        self.drawn.emit()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.strokes.append([])
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.strokes and event.buttons() & Qt.MouseButton.LeftButton:
+            self.strokes[-1].append((event.position().x(), event.position().y()))
+            self._changed()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not (move := ARROWS.get(event.key())):
+            event.ignore()
+            return
+        start = self._pen or QPointF(self.rect().center())
+        self._pen = start + _KEY_STEP * QPointF(move[0], -move[1])
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.strokes.append([(start.x(), start.y()), (self._pen.x(), self._pen.y())])
+        self._changed()
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        look = theme.current()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.fillRect(self.rect(), look.field)
+            painter.setPen(look.accent if self.hasFocus() else look.faint)
+            painter.drawRect(self.rect().adjusted(1, 1, -1, -1))
+            if not self.strokes:
+                painter.setPen(look.faint)
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Draw here")
+            round_ = (Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
+            painter.setPen(QPen(QColor(look.text), 9, *round_))
+            for stroke in self.strokes:
+                painter.drawPoint(QPointF(*stroke[0]))
+                painter.drawPolyline([QPointF(*point) for point in stroke])
+            if self._pen and self.hasFocus():
+                painter.setPen(QPen(QColor(look.mark), 2))
+                painter.drawEllipse(self._pen, 6, 6)
+
+
+class Drawing(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.pad, self.explanation = Pad(), Explanation()
+        self.pad.drawn.connect(self.redraw)
+        self.clear = button("Clear", "Wipe the pad", self.pad.wipe)
+        hint = label(
+            "Any size, anywhere: the drawing is cropped, scaled and centred as MNIST's digits were."
+            "\n\nBy keyboard, the arrows move the pen and Shift presses it down.",
+            wrap=True,
+            role=FAINT,
+        )
+        top = row(self.pad, column(row(self.clear, None), hint, None, margin=6), margin=6)
+        top.setStretch(0, 3)
+        top.setStretch(1, 2)
+        layout = column(top, self.explanation)
+        layout.setStretch(0, 3)
+        layout.setStretch(1, 2)
+        self.setLayout(layout)
+
+    def draw(self, frame: Frame) -> None:
+        shape = frame.experiment.dataset.image_shape
+        if not (frame.standing and frame.step and shape):
+            self.explanation.clear(
+                "  Press Train first, so that there is something to read your digit."
+            )
+        elif self.pad.strokes:
+            self.explanation.display(frame.standing, normalised(self.pad.strokes, shape))
+        else:
+            self.explanation.clear(
+                f"  It can tell apart: {', '.join(frame.standing.problem.contest.classes)}"
+            )

@@ -1,0 +1,50 @@
+"""The middle of the Digits tab: the weight images, the mistakes, or the drawing pad."""
+
+from PySide6.QtWidgets import QWidget
+
+from slp_gui.ui.digits.drawing import Drawing
+from slp_gui.ui.digits.heatmaps import Heatmaps
+from slp_gui.ui.digits.mistakes import Mistakes
+from slp_gui.ui.files.pictures import Figure
+from slp_gui.ui.readout import Readout
+from slp_gui.ui.session import Session
+from slp_gui.ui.widgets import Choice, Switch, column, row
+
+_VIEWS = {
+    "Weights": "Each neuron's weights as an image",
+    "Mistakes": "The confusion matrix and the images behind each cell",
+    "Draw": "Draw a digit and see how it is read",
+}
+
+
+class DigitsStage(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.heatmaps, self.mistakes, self.drawing = (
+            Heatmaps(session),
+            Mistakes(session),
+            Drawing(session),
+        )
+        self._views = dict(zip(_VIEWS, (self.heatmaps, self.mistakes, self.drawing), strict=True))
+        self.switch = Switch(_VIEWS, self._choose_view)
+        self.shown = Choice(
+            "Show",
+            "Random starting weights hide the pattern; the change since the start shows it",
+            {False: "Show weights", True: "Show change since the start"},
+            self._choose_shown,
+        ).fitted()
+        self.readout = Readout(session)
+        self.figure = Figure("Digits", *self._views.values(), self.readout)
+        self.setLayout(column(row(self.switch, None, self.shown), self.figure, grow=self.figure))
+        for view in self._views.values():
+            self.figure.parts.setStretchFactor(view, 1)
+        self._choose_view("Weights")
+
+    def _choose_view(self, name: str) -> None:
+        for title, view in self._views.items():
+            view.setVisible(title == name)
+        self.shown.setVisible(name == "Weights")
+
+    def _choose_shown(self, since_start: bool) -> None:
+        self.heatmaps.since_start = since_start
+        self.heatmaps.redraw()

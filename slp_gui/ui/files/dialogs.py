@@ -1,0 +1,104 @@
+"""Messages, file choosers, and waiting for long work without freezing."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QEventLoop, QStandardPaths, Qt, QTimer
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressDialog, QWidget
+
+from slp_gui import APP_NAME
+from slp_gui.core.errors import Watch
+from slp_gui.ui import preferences
+from slp_gui.ui.widgets import label
+from slp_gui.ui.worker import Worker
+
+_T = TypeVar("_T")
+Button = QMessageBox.StandardButton
+_QUIET_MS = 250
+
+
+def ask(parent: QWidget, text: str, buttons: Button = Button.Ok) -> Button:
+    icon = QMessageBox.Icon.Warning if buttons == Button.Ok else QMessageBox.Icon.Question
+    box = QMessageBox(icon, APP_NAME, text, buttons, parent.window())
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    answer = Button(box.exec())
+    box.deleteLater()
+    return answer
+
+
+def _folder() -> Path:
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    return Path(str(preferences.store().value("folder", documents)))
+
+
+def _remembered(name: str) -> Path | None:
+    if name:
+        preferences.store().setValue("folder", str(Path(name).parent))
+    return Path(name) if name else None
+
+
+def choose_file(parent: QWidget) -> Path | None:
+    kinds = (
+        "Experiments, tables and image sets (*.slp *.csv *.tsv *.txt *.dat *.data *.xlsx *.arff "
+        "*.npz *.gz *ubyte*);;All files (*)"
+    )
+    return _remembered(QFileDialog.getOpenFileName(parent, "Open", str(_folder()), kinds)[0])
+
+
+def choose_folder(parent: QWidget) -> Path | None:
+    return _remembered(
+        QFileDialog.getExistingDirectory(parent, "Open a folder of images", str(_folder()))
+    )
+
+
+def choose_target(parent: QWidget, stem: str, kinds: dict[str, str]) -> Path | None:
+    """`kinds` maps endings to their descriptions. The name that comes back has one of them."""
+    filters = {f"{title} (*{suffix})": suffix for suffix, title in kinds.items()}
+    proposal = _folder() / (stem + next(iter(kinds)) * (len(kinds) == 1))
+    name, chosen = QFileDialog.getSaveFileName(parent, "Save", str(proposal), ";;".join(filters))
+    path = _remembered(name)
+    if path is None or path.suffix.casefold() in kinds:
+        return path
+    path = path.with_name(path.name + filters.get(chosen, next(iter(kinds))))
+    if path.exists() and ask(parent, f"Replace {path.name}?", Button.Yes | Button.No) != Button.Yes:
+        return None
+    return path
+
+
+def progress_dialog(parent: QWidget, title: str, steps: int) -> QProgressDialog:
+    dialog = QProgressDialog("", "Cancel", 0, steps, parent.window())
+    dialog.setWindowTitle(APP_NAME)
+    dialog.setLabel(label(title))
+    dialog.setAutoReset(False)
+    dialog.setWindowModality(Qt.WindowModality.WindowModal)
+    dialog.reset()  # It would otherwise show itself after a while.
+    return dialog
+
+
+def wait_for(parent: QWidget, title: str, work: Callable[[Watch], _T]) -> list[_T]:
+    """The result in a list; an empty one if it was cancelled, or refused with a message."""
+    results: list[_T] = []
+    refusals: list[str] = []
+    dialog, loop = progress_dialog(parent, title, 100), QEventLoop()
+    worker, timer = Worker(dialog), QTimer(dialog, interval=5)
+    timer.timeout.connect(lambda: worker.busy and not dialog.wasCanceled() or loop.quit())
+    dialog.setMinimumDuration(2**30)
+    dialog.setValue(0)
+    worker.submit(work, results.append, refusals.append)
+    timer.start()
+    # Quick work gets no dialog; clicks and keys wait until it is done.
+    QTimer.singleShot(_QUIET_MS, loop, loop.quit)
+    loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+    if worker.busy:
+        dialog.show()
+        timer.timeout.connect(lambda: dialog.setValue(min(99, int(100 * worker.share))))
+        while worker.busy and not dialog.wasCanceled():
+            loop.exec()
+    timer.stop()
+    worker.close()
+    dialog.hide()
+    dialog.deleteLater()
+    for refusal in refusals:
+        ask(parent, refusal)
+    return results

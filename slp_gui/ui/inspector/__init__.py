@@ -1,0 +1,1 @@
+"""The pages beside the canvas, all about the run and the moment on show."""

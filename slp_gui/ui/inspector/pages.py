@@ -1,0 +1,55 @@
+"""The inspector's tabs. A page is built when first opened, to keep start-up short."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from slp_gui.ui.controls.form import chain_after
+from slp_gui.ui.inspector.compare import ComparePage
+from slp_gui.ui.inspector.curves import CurvesPage
+from slp_gui.ui.inspector.points import PointsPage
+from slp_gui.ui.inspector.step import StepPage
+from slp_gui.ui.inspector.sweep import SweepPage
+from slp_gui.ui.inspector.weights import WeightsPage
+from slp_gui.ui.session import Session
+from slp_gui.ui.view import View
+from slp_gui.ui.widgets import boxed, column
+
+PAGES: dict[str, tuple[Callable[[Session], View], str]] = {
+    "Curves": (CurvesPage, "Mistakes and error, epoch by epoch"),
+    "Points": (PointsPage, "Each sample's output; type points here"),
+    "Step": (StepPage, "The current step, written out"),
+    "Weights": (WeightsPage, "The weights and their path over the error surface"),
+    "Compare": (ComparePage, "Pin runs and compare them"),
+    "Sweep": (SweepPage, "Try many learning rates and bias values"),
+}
+
+
+class Inspector(QTabWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__(documentMode=True)
+        self.setAccessibleName("Inspector")
+        self.tabBar().setAccessibleName("Inspector pages")
+        self._session = session
+        self._pages: dict[str, View] = {}
+        self._holders: dict[str, QWidget] = {}
+        for name, (_, tip) in PAGES.items():
+            if name != "Points" or not session.experiment.images:
+                self._holders[name] = boxed(column())
+                self.setTabToolTip(self.addTab(self._holders[name], name), tip)
+        self.currentChanged.connect(lambda index: self.page(self.tabText(index)))
+        self.page("Curves")
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._holders)
+
+    def page(self, name: str) -> View:
+        """Bring the page to the front."""
+        if name not in self._pages:
+            page = self._pages[name] = PAGES[name][0](self._session)
+            if layout := self._holders[name].layout():
+                layout.addWidget(page)
+            chain_after(self.tabBar(), page)
+        self.setCurrentWidget(self._holders[name])
+        return self._pages[name]

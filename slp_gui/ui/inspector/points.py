@@ -1,0 +1,197 @@
+"""Each sample's output, grouped by sign, in a table where points can also be typed."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QAbstractItemView, QLineEdit
+
+from slp_gui.core.classes import class_index, sides_of
+from slp_gui.core.dataset import Array, Dataset
+from slp_gui.core.errors import InputError
+from slp_gui.core.numbers import exact, parse_number, short
+from slp_gui.data import editing
+from slp_gui.experiment.frame import Frame
+from slp_gui.ui import theme
+from slp_gui.ui.grid_model import GridModel, Index
+from slp_gui.ui.session import Session
+from slp_gui.ui.view import View
+from slp_gui.ui.widgets import Choice, boxed, button, column, described, row, table
+
+_HEADING = -1
+
+
+class PointsModel(GridModel):
+    """Columns: row number, features, class, output. `rows` is _HEADING where a group starts."""
+
+    def __init__(self, session: Session, page: View) -> None:
+        super().__init__(page)
+        self._session = session
+        self.rows = np.zeros(0, int)
+        self._dataset = session.experiment.dataset
+        self._outputs: Array | None = None
+        self.titles: dict[int, str] = {}
+        self._wrong = np.zeros(0, bool)
+
+    def shows(self, dataset: Dataset) -> bool:
+        return dataset is self._dataset
+
+    def display(self, frame: Frame) -> bool:
+        dataset, moment = frame.experiment.dataset, frame.moment
+        self._dataset, self._outputs, self.titles = dataset, None, {}
+        self.rows, self._wrong = np.arange(len(dataset.y)), np.zeros(len(dataset.y), bool)
+        if moment and moment.scores is not None:
+            used = moment.standing.problem.rows
+            self._outputs = np.full(len(dataset.y), np.nan)
+            self._outputs[used] = moment.scores
+            if frame.step:
+                tie = frame.experiment.settings.tie
+                positive = sides_of(moment.scores, tie) == 1
+                above, below = used[positive], used[~positive]
+                self.rows = np.concatenate([[_HEADING], above, [_HEADING], below])
+                self._wrong[moment.wrong_rows] = True
+                signs = ("≥", "<") if tie == "positive" else (">", "≤")
+                self.titles = {
+                    0: f"Output {signs[0]} 0: {len(above):,}",
+                    len(above) + 1: f"Output {signs[1]} 0: {len(below):,}",
+                }
+        ends = [dataset.label, "output"]
+        names = [*dataset.features, *ends] if dataset.is_planar else [*ends, *dataset.features]
+        return self.fill(["row", *names], len(self.rows), self._cell, self._colour_of)
+
+    def _meaning(self, column: int) -> int | str:
+        """A feature's index, or what else the column holds."""
+        if self._dataset.is_planar:
+            return ("row", 0, 1, "class", "output")[column]
+        return ("row", "class", "output")[column] if column < 3 else column - 3
+
+    def _cell(self, position: int, column: int) -> str:
+        row_, meaning = self.rows[position], self._meaning(column)
+        if row_ == _HEADING:
+            return "" if column else self.titles[position]
+        if isinstance(meaning, int):
+            return short(self._dataset.x[row_, meaning], 5)
+        if meaning == "output":
+            known = self._outputs is not None and not np.isnan(self._outputs[row_])
+            return (
+                short(self._outputs[row_]) + " ✗" * bool(self._wrong[row_])
+                if self._outputs is not None and known
+                else ""
+            )
+        return f"{row_ + 1}" if meaning == "row" else self._dataset.classes[self._dataset.y[row_]]
+
+    def _colour_of(self, position: int, column: int) -> str | None:
+        row_, look = self.rows[position], theme.current()
+        if row_ == _HEADING:
+            return look.true_line
+        return look.warning if self._meaning(column) == "output" and self._wrong[row_] else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = super().flags(index)
+        typed = index.isValid() and self._dataset.is_planar and 1 <= index.column() <= 3
+        return (
+            flags | Qt.ItemFlag.ItemIsEditable
+            if typed and self.rows[index.row()] != _HEADING
+            else flags
+        )
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role != Qt.ItemDataRole.EditRole:
+            return super().data(index, role)
+        meaning = self._meaning(index.column())
+        if isinstance(meaning, int):
+            return exact(self._dataset.x[self.rows[index.row()], meaning])
+        return super().data(index)
+
+    def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
+        row_, meaning = int(self.rows[index.row()]), self._meaning(index.column())
+
+        def retyped(dataset: Dataset) -> Dataset:
+            if not isinstance(meaning, int):
+                return editing.relabelled(dataset, row_, class_index(dataset, value.strip()))
+            point = dataset.x[row_].copy()
+            point[meaning] = parse_number(value)
+            return editing.moved(dataset, row_, point)
+
+        if self._dataset is self._session.experiment.dataset and value != self.data(index, role):
+            self._session.edit_points("type a point", retyped, reveal=True)
+        return True
+
+
+class PointsPage(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.model = PointsModel(session, self)
+        self.table = table("Points", "Double-click a value to change it; Delete erases the point")
+        self.table.setModel(self.model)
+        self.table.selectionModel().currentRowChanged.connect(self._picked)
+        self.table.itemDelegate().closeEditor.connect(
+            self.redraw, Qt.ConnectionType.QueuedConnection
+        )
+        erase = QShortcut(QKeySequence.StandardKey.Delete, self.table, session.erase_selected)
+        erase.setContext(Qt.ShortcutContext.WidgetShortcut)
+        self.fields = [
+            described(QLineEdit(), f"New point's {axis}", "Enter adds the point") for axis in "xy"
+        ]
+        for field in self.fields:
+            field.returnPressed.connect(self._add)
+        self.label = Choice("New point's class", "The class of the new point", {}, lambda _: None)
+        self.add = button("Add", "Add a point with these coordinates", self._add)
+        self._entry = boxed(row(*self.fields, self.label, self.add))
+        self.setLayout(column(self.table, self._entry, margin=2))
+        self._following = False
+        session.selected.connect(self._follow_selection)
+
+    def _add(self) -> None:
+        try:
+            point = np.array([[parse_number(field.text()) for field in self.fields]])
+        except InputError as error:
+            self.session.refused.emit(f"A new point needs both coordinates. {error}")
+            return
+        label = self.label.value
+        self.session.edit_points(
+            "add a point", lambda d: editing.added(d, point, label), reveal=True
+        )
+        for field in self.fields:
+            field.clear()
+        self.fields[0].setFocus()
+
+    def _picked(self, index: QModelIndex) -> None:
+        if index.isValid() and not self._following:
+            row_ = int(self.model.rows[index.row()])
+            self.session.select(None if row_ == _HEADING else row_)
+
+    def _follow_selection(self) -> None:
+        selected, current = self.session.selected_row, self.table.currentIndex()
+        if not self.isVisible() or (
+            current.isValid()
+            and self.model.rows[current.row()] == (_HEADING if selected is None else selected)
+        ):
+            return
+        found = np.flatnonzero(self.model.rows == selected) if selected is not None else []
+        self._following = True
+        self.table.setCurrentIndex(
+            self.model.index(int(found[0]), max(current.column(), 0))
+            if len(found)
+            else QModelIndex()
+        )
+        self._following = False
+
+    def draw(self, frame: Frame) -> None:
+        dataset = frame.experiment.dataset
+        # The rows must not regroup under a cell that is being typed in.
+        if self.table.state() == QAbstractItemView.State.EditingState and self.model.shows(dataset):
+            return
+        self._entry.setVisible(dataset.is_planar)
+        self.label.offer(dict(enumerate(dataset.classes)))
+        for field, name in zip(self.fields, dataset.features, strict=False):
+            field.setPlaceholderText(name)
+        self.table.clearSpans()
+        if self.model.display(frame):
+            self.table.horizontalHeader().setDefaultSectionSize(
+                self.fontMetrics().horizontalAdvance("0" * 8)
+            )
+        for position in self.model.titles:
+            self.table.setSpan(position, 0, 1, 4)
+        self._follow_selection()

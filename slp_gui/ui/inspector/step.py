@@ -1,0 +1,117 @@
+"""The current step: the neuron with its numbers, and the arithmetic written out."""
+
+import html
+
+import numpy as np
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QTextBrowser
+
+from slp_gui.core.numbers import short
+from slp_gui.core.trace import Step
+from slp_gui.experiment.frame import Frame, Moment
+from slp_gui.experiment.working import written_out
+from slp_gui.ui import theme
+from slp_gui.ui.digits.tiles import Tile, TileGrid
+from slp_gui.ui.files.pictures import Figure
+from slp_gui.ui.inspector.diagram import Diagram, leading
+from slp_gui.ui.inspector.trace_dialog import TraceDialog
+from slp_gui.ui.session import Session
+from slp_gui.ui.view import View
+from slp_gui.ui.widgets import button, column, described, row
+
+
+class StepPage(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.diagram = Diagram()
+        self.images = TileGrid("The update as images", colour_bar=False)
+        self.images.setFixedHeight(125)
+        self.text = described(QTextBrowser(), "The step written out", "")
+        self.text.setTabChangesFocus(True)
+        self.trace_dialog: TraceDialog | None = None
+        self.next_update = button(
+            "Next update",
+            "Go to the next step that changes the weights",
+            lambda: session.player.step_by("update", True),
+        )
+        self.trace = button("Trace table…", "List any range of steps", self.open_trace)
+        figure = Figure("Step", self.images, self.diagram)
+        self.images.setVisible(session.experiment.images is not None)
+        self.setLayout(
+            column(
+                figure, self.text, row(self.next_update, None, self.trace), margin=2, grow=self.text
+            )
+        )
+
+    def open_trace(self) -> None:
+        self.trace_dialog = self.trace_dialog or TraceDialog(self.session, self)
+        self.trace_dialog.show()
+        self.trace_dialog.raise_()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.session.player.explain(True)
+
+    def hideEvent(self, _event: QHideEvent) -> None:
+        self.session.player.explain(False)
+
+    def draw(self, frame: Frame) -> None:
+        moment = frame.moment
+        step = moment.step if moment else None
+        self._draw_diagram(moment, step)
+        self._draw_images(moment, step)
+        if not (moment and step):
+            self.text.setPlainText(
+                "" if frame.step else "Step forward (F8) to present the first sample."
+            )
+            return
+        (sample, remarks), *parts = written_out(moment.standing.run, step)
+        faint = theme.current().faint
+        rows = "".join(
+            f"<tr><td style='color:{faint}'>{title}</td><td>{'<br>'.join(map(html.escape, lines))}</td></tr>"
+            for title, lines in parts
+        )
+        scrolled = self.text.verticalScrollBar().value()
+        self.text.setHtml(
+            f"<b>{html.escape(sample)}</b> {''.join(remarks)}<table cellpadding=2>{rows}</table>"
+        )
+        self.text.verticalScrollBar().setValue(scrolled)
+
+    def _draw_diagram(self, moment: Moment | None, step: Step | None) -> None:
+        if moment is None:
+            self.diagram.display([], [], "", "")
+            return
+        names = [*moment.standing.problem.inputs.names, "bias"]
+        if step is None or step.target is None:
+            weights = step.before if step else moment.standing.weights[moment.neuron]
+            shown = leading(np.ones(len(names)), weights)
+            self.diagram.display([names[i] for i in shown], weights[shown].tolist(), "", "")
+            return
+        shown = leading(step.inputs, step.before)
+        self.diagram.display(
+            [f"{names[i]} = {short(step.inputs[i])}" for i in shown],
+            step.before[shown].tolist(),
+            f"s = {short(step.score)}",
+            f"o = {short(step.output)}",
+        )
+
+    def _draw_images(self, moment: Moment | None, step: Step | None) -> None:
+        shape = moment.standing.problem.dataset.image_shape if moment else None
+        if not (moment and shape and step):
+            self.images.display([])
+            return
+        before, after = step.before[:-1].reshape(shape), step.after[:-1].reshape(shape)
+        image = moment.standing.problem.inputs.values[step.row].reshape(shape)
+        amount = (
+            0.0 if step.refused or moment.standing.run.settings.batched else step.rate * step.error
+        )
+        caption = (
+            f"{'+' if amount > 0 else '−'} {short(abs(amount), 2)} ×" if amount else "no change"
+        )
+        self.images.display(
+            [
+                Tile(0, 0, before, "weights"),
+                Tile(0, 1, image, caption),
+                Tile(0, 2, after, "= weights"),
+            ]
+        )

@@ -1,0 +1,201 @@
+"""Setting up a sweep, watching it fill, and loading the run behind a cell."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QGridLayout, QLineEdit
+
+from slp_gui.core.errors import InputError
+from slp_gui.core.numbers import short
+from slp_gui.core.settings import LIMITS
+from slp_gui.core.sweep import METRICS, SEEDS_LIMIT, STEPS_LIMIT, Axis, Cell, Sweep
+from slp_gui.experiment.experiment import Experiment, Pin
+from slp_gui.experiment.frame import Frame
+from slp_gui.experiment.tables import sweep_rows
+from slp_gui.experiment.wording import SETTING_TITLES
+from slp_gui.ui import theme
+from slp_gui.ui.files.exports import export_rows
+from slp_gui.ui.files.pictures import Figure
+from slp_gui.ui.inspector.sweep_plot import Place, SweepPlot, figure_text
+from slp_gui.ui.key import Key
+from slp_gui.ui.session import Session
+from slp_gui.ui.view import View
+from slp_gui.ui.widgets import Choice, button, check_box, column, described, label, row
+from slp_gui.ui.worker import Worker
+
+_RANGES = {"learning_rate": ("0.0001", "1"), "bias_value": ("0.1", "1000")}
+_REFRESH_MS = 100
+_WELCOME = "A sweep tries many settings, each with several seeds."
+_HINT = "Point at a cell for its figures; click it to load that run."
+
+
+class SweepPage(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        images = session.experiment.images is not None
+        grid = QGridLayout()
+        self.varied, self.ranges = {}, {}
+        for line, (name, ends) in enumerate(_RANGES.items()):
+            title = SETTING_TITLES[name]
+            self.varied[name] = check_box(title, "Vary this setting", lambda _: None)
+            self.varied[name].setChecked(True)
+            self.ranges[name] = [
+                described(QLineEdit(text), f"{title} {end}", f"The {end} value to try")
+                for text, end in zip(ends, ("lowest", "highest"), strict=True)
+            ]
+            for place, widget in enumerate(
+                (self.varied[name], self.ranges[name][0], label("to"), self.ranges[name][1])
+            ):
+                grid.addWidget(widget, line, place)
+        self.steps = described(
+            QLineEdit("6" if images else "20"), "Steps", "Values along each axis"
+        )
+        self.seeds = described(QLineEdit("3" if images else "5"), "Seeds", "Runs for each cell")
+        self.epochs = described(
+            QLineEdit("20" if images else "1000"), "Sweep epochs", "The most epochs of each run"
+        )
+        sizes = row(
+            label("Steps"), self.steps, label("seeds"), self.seeds, label("epochs"), self.epochs
+        )
+        sizes.setStretchFactor(self.epochs, 2)
+        sizes.setStretchFactor(self.steps, 1)
+        sizes.setStretchFactor(self.seeds, 1)
+        self.metric = Choice(
+            "Show", "The median over the seeds of this figure", METRICS, lambda _: self._plot()
+        )
+        self.start = button("Sweep", "Run every cell, on all cores", self._toggle)
+        self.export = button("Export…", "Save the cells as CSV", self._export)
+        self.export.setEnabled(False)
+        self.plot, self._key = SweepPlot(self._describe, self._load), Key(gap=5)
+        self.caption = label(_WELCOME, wrap=True)
+        self.caption.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+        figure = Figure("Sweep", self._key, self.plot, grow=self.plot)
+        actions = row(self.start, self.metric, self.export, grow=self.metric)
+        self.setLayout(column(grid, sizes, actions, figure, self.caption, margin=4, grow=figure))
+        self.sweep: Sweep | None = None
+        self._base: Experiment | None = None
+        self._cells: dict[Place, Cell] = {}
+        self._worker = Worker(self)
+        self._timer = QTimer(self, interval=_REFRESH_MS)
+        self._timer.timeout.connect(self._plot)
+        self._stale = False
+        self._look = theme.current()
+        self._opening = session.opening
+
+    @property
+    def running(self) -> bool:
+        return self._worker.busy
+
+    def _toggle(self) -> None:
+        if self.running:
+            self._finish("Stopped. " + _HINT)
+            return
+        try:
+            steps, seeds = (
+                int(STEPS_LIMIT.parse(self.steps.text())),
+                int(SEEDS_LIMIT.parse(self.seeds.text())),
+            )
+            axes = [
+                Axis.between(name, *(LIMITS[name].parse(field.text()) for field in fields), steps)
+                for name, fields in self.ranges.items()
+                if self.varied[name].isChecked()
+            ]
+            if not axes:
+                raise InputError("Tick a setting to vary.")
+            base = self.session.experiment.changed(
+                epochs=LIMITS["epochs"].parse(self.epochs.text())
+            )
+        except InputError as error:
+            self.caption.setText(str(error))
+            return
+        if not base.settings.rule.mistake_driven and self.metric.value == "epochs":
+            self.metric.display("error")
+        self._base, self._stale = base, False
+        datasets = lru_cache(maxsize=8)(base.dataset_for)
+        self.sweep = Sweep(
+            datasets, base.settings, axes[0], axes[1] if len(axes) > 1 else None, seeds
+        )
+        self._worker.submit(self.sweep.fill, lambda _: self._finish(_HINT), self._finish)
+        self.start.setText("Stop")
+        self.export.setEnabled(True)
+        self._timer.start()
+        self._plot()
+
+    def _finish(self, message: str) -> None:
+        self._worker.cancel()
+        self._timer.stop()
+        self.start.setText("Sweep")
+        self._plot()
+        self.caption.setText(message)
+
+    def _plot(self) -> None:
+        self._look = theme.current()
+        if sweep := self.sweep:
+            self._cells = sweep.cells(self.metric.value)
+            self.plot.display(sweep, self._cells, self.metric.value)
+            self._key.display(self.plot.key)
+            if self.running:
+                self.caption.setText(f"{sweep.share_done:.0%} done")
+
+    def _describe(self, place: Place) -> None:
+        sweep, cell, metric = self.sweep, self._cells.get(place), self.metric.value
+        if sweep and cell:
+            settings = sweep.settings(*place, cell.median_seed)
+            axes = [axis.setting for axis in (sweep.across, sweep.up) if axis]
+            where = ", ".join(
+                f"{SETTING_TITLES[a].lower()} {short(getattr(settings, a))}" for a in axes
+            )
+            median, low, high = (
+                figure_text(v, metric) for v in (cell.median, cell.lowest, cell.highest)
+            )
+            counts = ((cell.diverged, "diverged"), (cell.unfinished, "unfinished"))
+            trouble = "".join(f"; {n} of {len(sweep.seeds)} {what}" for n, what in counts if n)
+            old = "Earlier settings: " * self._stale
+            self.caption.setText(
+                f"{old}{METRICS[metric]} at {where}: median {median}, from {low} to {high}{trouble}."
+            )
+
+    def _load(self, place: Place) -> None:
+        sweep, base, cell = self.sweep, self._base, self._cells.get(place)
+        if sweep and base and cell:
+            settings = sweep.settings(*place, cell.median_seed)
+
+            def swept(present: Experiment) -> Experiment:
+                pins = tuple(Pin(pin.settings) for pin in present.pins)
+                kept = replace(base, note=present.note, pins=pins)
+                return replace(kept.changed(seed=settings.seed), settings=settings, progress=None)
+
+            self.session.edit("load a sweep's run", swept)
+            self.session.player.play()
+
+    def _export(self) -> None:
+        if sweep := self.sweep:
+            export_rows(self, "sweep", lambda _watch: sweep_rows(sweep))
+
+    def draw(self, frame: Frame) -> None:
+        if self._opening != self.session.opening:
+            self._opening, self.sweep, self._cells = self.session.opening, None, {}
+            self._finish(_WELCOME)
+            self.plot.wipe()
+            self._key.display([])
+            self.export.setEnabled(False)
+        sweep, base, present = self.sweep, self._base, frame.experiment
+        if not (sweep and base):
+            return
+        free = [
+            "seed",
+            "epochs",
+            "rate_is_preset",
+            *(a.setting for a in (sweep.across, sweep.up) if a),
+        ]
+        aligned = replace(present.settings, **{name: getattr(base.settings, name) for name in free})
+        same_data = present.dataset is base.dataset or (
+            base.recipe and present.recipe == base.recipe
+        )
+        stale = not same_data or aligned != base.settings
+        if stale != self._stale:
+            self._stale = stale
+            self.caption.setText("This sweep is of earlier data or settings. " * stale + _HINT)
+        if self._look is not theme.current():
+            self._plot()

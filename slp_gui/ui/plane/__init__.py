@@ -1,0 +1,1 @@
+"""The Plane tab: points and tables."""

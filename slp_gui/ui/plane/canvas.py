@@ -1,0 +1,205 @@
+"""The scatter canvas: what it shows, and which part of the plane."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+
+from slp_gui.core.dataset import Array
+from slp_gui.experiment.frame import Frame
+from slp_gui.ui import theme
+from slp_gui.ui.plane.dots import LEFT_OUT, Dots
+from slp_gui.ui.plane.overlay import Overlay, class_styles
+from slp_gui.ui.plane.tools import Tools
+from slp_gui.ui.plot import Plot, in_units, pen, pg, unit_for
+from slp_gui.ui.session import Session
+
+ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Down: (0, -1),
+    Qt.Key.Key_Up: (0, 1),
+}
+
+
+class Canvas(Plot):
+    def __init__(self, session: Session) -> None:
+        super().__init__("Canvas")
+        self.setAccessibleDescription("Arrow keys pan, plus and minus zoom, 0 fits the points.")
+        self.setMinimumSize(240, 160)
+        self.box.setMouseEnabled(True, True)
+        self.box.setLimits(
+            xMin=-1e13, xMax=1e13, yMin=-1e13, yMax=1e13, minXRange=1e-8, minYRange=1e-8
+        )
+        self._session = session
+        self.dots, self.overlay, self.tools = Dots(self), Overlay(self), Tools(session, self)
+        self._held = self.add(pg.ScatterPlotItem(brush=None, size=19), 7)
+        self._frame = Frame(session.experiment)
+        self._dotted: tuple[object, ...] = ()
+        self._needs_fit = self._following = True
+        self._drawing = self._typed = False
+        self.box.sigRangeChanged.connect(self._moved)
+        self.box.sigRangeChangedManually.connect(self._stop_following)
+        session.typed.connect(self._expect_typed_point)
+        session.replaced.connect(self._expect_other_data)
+
+    @property
+    def pixel(self) -> Array:
+        """A pixel's width and height in the data's own units."""
+        size = [max(self.box.width(), 1), max(self.box.height(), 1)]
+        return np.diff(self.box.viewRange())[:, 0] / size * self.overlay.unit
+
+    def point_at(self, position: QPointF) -> Array:
+        with np.errstate(over="ignore"):
+            return np.clip(self.place_of(position) * self.overlay.unit, -1e308, 1e308)
+
+    def hold(self, point: Array | None) -> None:
+        """Ring the point in the hand at once, however long its frame takes."""
+        places = np.zeros((0, 2)) if point is None else self.overlay.scaled(point[None])
+        self._held.setData(*places.T, pen=pen(theme.current().true_line, 2))
+
+    def pan(self, shift: Array) -> None:
+        self._following = False
+        self.box.translateBy(tuple(shift / self.overlay.unit))
+
+    def fit(self) -> None:
+        self._needs_fit = self._following = True
+        self.draw(self._frame)
+
+    def _expect_other_data(self) -> None:
+        self._needs_fit = self._following = True
+        self.dots.clear()
+        self.tools.cancel()
+
+    def _expect_typed_point(self) -> None:
+        self._typed = True
+
+    def _hides_some(self, points: Array) -> bool:
+        view, shown = np.array(self.box.viewRange()), self.overlay.scaled(points)
+        return bool(((shown < view[:, 0]) | (shown > view[:, 1])).any())
+
+    def _stop_following(self) -> None:
+        self._following = False
+
+    def draw(self, frame: Frame) -> None:
+        self._frame, self._drawing = frame, True
+        dataset, moment = frame.experiment.dataset, frame.moment
+        planar = dataset.is_planar
+        points = dataset.x if planar else moment.positions if moment else None
+        points = np.zeros((0, 2)) if points is None else points
+        if self._typed and frame.experiment is self._session.experiment:
+            self._needs_fit, self._typed = self._hides_some(points), False
+        if self._needs_fit or (not planar and self._following):
+            self._fit(points, planar)
+            self._needs_fit = False
+        if planar:
+            names = dataset.features
+        else:
+            across = (
+                dataset.features[0]
+                if len(dataset.features) == 1
+                else "main direction across the weights"
+            )
+            names = (across, "score")
+        self.name_axes(*map(in_units, names, self.overlay.unit))
+        settings = frame.experiment.settings
+        split = settings.held_out and (settings.held_out, settings.seed, moment is None)
+        dotted = (
+            dataset,
+            settings.classes,
+            bool(settings.classes and moment),
+            split,
+            theme.current(),
+            *self.overlay.unit,
+        )
+        if dotted != self._dotted or not planar:
+            self._dotted = dotted
+            self._draw_dots(frame, points)
+        self._drawing = False
+        self.draw_overlay()
+
+    def _draw_dots(self, frame: Frame, points: Array) -> None:
+        dataset, standing = frame.experiment.dataset, frame.standing
+        styles = (np.arange(len(dataset.classes)) % LEFT_OUT).astype(np.int8)
+        labels, held_out = dataset.y, None
+        if standing:
+            problem = standing.problem
+            styles, labels = (
+                np.array([*class_styles(problem), LEFT_OUT], np.int8),
+                problem.contest.labels,
+            )
+            if len(problem.test):
+                held_out = np.zeros(len(labels), bool)
+                held_out[problem.test] = True
+            if not dataset.is_planar:
+                labels, held_out = (
+                    problem.truth,
+                    None if held_out is None else held_out[problem.rows],
+                )
+        elif not dataset.is_planar:
+            labels = labels[:0]
+        plain = (self.overlay.unit == 1).all() and len(points) > 100_000
+        shown = points if plain else self.overlay.scaled(points)
+        self.dots.show(shown, styles.take(labels), held_out, not dataset.is_planar)
+
+    def draw_overlay(self) -> None:
+        session, frame = self._session, self._frame
+        player, advisor = session.player, session.advisor
+        explaining = player.explaining or (player.midway and not player.playing)
+        proof = advisor.advice if advisor.showing_proof and frame is session.frame else None
+        self.overlay.draw(frame, explaining, proof, session.selected_row)
+
+    def _moved(self) -> None:
+        if not self._drawing:
+            self.draw_overlay()
+        self.dots.refresh()
+
+    def _fit(self, points: Array, planar: bool) -> None:
+        ends = (
+            np.array([[c.min(), c.max()] for c in points.T])
+            if len(points)
+            else np.array([[-5.0, 5]] * 2)
+        )
+        if not planar:
+            ends[1] = min(ends[1, 0], 0), max(ends[1, 1], 0)
+        unit = self.overlay.unit = np.array([unit_for(pair) for pair in ends])
+        ends /= unit[:, None]
+        spans = np.diff(ends)[:, 0]
+        spans = np.where(
+            spans > 1e-9 * np.abs(ends).max(axis=1),
+            spans,
+            spans.max() if spans.max() > 1e-6 else 2.0,
+        )
+        self.box.setAspectLocked(
+            bool(planar and unit[0] == unit[1] and spans.max() < 4 * spans.min())
+        )
+        reach = spans * (0.9 if 0 < len(points) <= 12 else 0.54)
+        x, y = ends.mean(axis=1)[:, None] + reach[:, None] * [-1, 1]
+        self.box.setRange(xRange=x, yRange=y, padding=0)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.tools.press(event.position())
+        elif event.button() == Qt.MouseButton.MiddleButton:
+            self.tools.press(event.position(), pan=True)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.tools.drag(event.position())
+
+    def mouseReleaseEvent(self, _event: QMouseEvent) -> None:
+        self.tools.cancel()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if direction := ARROWS.get(event.key()):
+            self.pan(40 * self.pixel * direction)
+        elif event.text() in ("+", "=", "-"):
+            self._following = False
+            self.box.scaleBy((1.25, 1.25) if event.text() == "-" else (0.8, 0.8))
+        elif event.text() == "0":
+            self.fit()
+        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self._session.erase_selected()
+        else:
+            event.ignore()

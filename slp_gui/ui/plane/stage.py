@@ -1,0 +1,81 @@
+"""The middle of the Plane tab: the tools, the canvas and its readout."""
+
+from PySide6.QtCore import Qt
+
+from slp_gui.experiment.frame import Frame
+from slp_gui.experiment.wording import run_names
+from slp_gui.ui import theme
+from slp_gui.ui.files.pictures import Figure
+from slp_gui.ui.key import Key
+from slp_gui.ui.plane.canvas import Canvas
+from slp_gui.ui.plane.overlay import class_styles
+from slp_gui.ui.plane.tools import TOOLS
+from slp_gui.ui.readout import Readout
+from slp_gui.ui.session import Session
+from slp_gui.ui.view import View
+from slp_gui.ui.widgets import Choice, Switch, check_box, column, row, tool_button
+
+
+class PlaneStage(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.canvas, self.key, self.readout = Canvas(session), Key(), Readout(session)
+        self.switch = Switch(TOOLS, self._choose_tool)
+        self.label = Choice("Class to add", "The class of new points", {}, self._choose_label)
+        self.label.setMinimumContentsLength(7)
+        self.neuron = Choice("Neuron", "The neuron on show", {}, session.player.select_neuron)
+        self.neuron.setMinimumContentsLength(22)
+        self.fit = tool_button("Fit", "Show all the points", self.canvas.fit)
+        self.live = check_box(
+            "Live", "Retrain at once after every change, even in mid-drag", session.set_live
+        )
+        self.figure = Figure("Canvas", self.key, self.canvas, self.readout, grow=self.canvas)
+        tools = row(self.switch, self.label, None, self.neuron, self.fit, self.live)
+        self.setLayout(column(tools, self.figure, grow=self.figure))
+        session.selected.connect(self.canvas.draw_overlay)
+        session.advisor.changed.connect(self.canvas.draw_overlay)
+        session.edited.connect(lambda: self.live.setChecked(session.live))
+
+    def _choose_tool(self, tool: str) -> None:
+        self.canvas.tools.tool = tool
+        self.canvas.viewport().setCursor(
+            Qt.CursorShape.ArrowCursor if tool == "Move" else Qt.CursorShape.CrossCursor
+        )
+        self.redraw()
+
+    def _choose_label(self, label: int) -> None:
+        self.canvas.tools.label = label
+
+    def draw(self, frame: Frame) -> None:
+        look, dataset, tools = theme.current(), frame.experiment.dataset, self.canvas.tools
+        glyphs = theme.GLYPHS
+        self.switch.setVisible(dataset.is_planar)
+        self.label.setVisible(dataset.is_planar and tools.tool in ("Add", "Spray"))
+        self.label.offer(
+            {i: f"{glyphs[i % len(glyphs)]} {name}" for i, name in enumerate(dataset.classes)}
+        )
+        tools.label = min(tools.label, len(dataset.classes) - 1)
+        self.label.display(tools.label)
+        classes = list(enumerate(dataset.classes))
+        if moment := frame.moment:
+            problem = moment.standing.problem
+            classes = list(zip(class_styles(problem), problem.contest.classes, strict=True))
+            self.neuron.offer({k: problem.contest.title(k) for k in range(problem.neurons)})
+            self.neuron.display(self.session.player.neuron)
+            self.neuron.setVisible(problem.neurons > 1)
+        elif len(dataset.classes) <= 2:
+            self.neuron.hide()
+        entries = [
+            (f"{glyphs[i % len(glyphs)]} {name}", look.class_colour(i))
+            for i, name in classes[:: -1 if len(classes) == 2 else 1]
+        ]
+        if moment and frame.step and self.canvas.overlay.marks(moment):
+            entries.append(("○ misclassified", look.mark))
+        if moment and len(moment.standing.problem.test):
+            entries.append(("hollow: held out", look.faint))
+        entries += [
+            (f"━ {name}", look.pin_colour(i))
+            for i, name in enumerate(run_names(frame.experiment)[1:])
+        ]
+        self.key.display(entries)
+        self.canvas.draw(frame)

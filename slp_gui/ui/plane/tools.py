@@ -1,0 +1,169 @@
+"""What the mouse does on the canvas. One drag is one edit to undo."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Protocol
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from slp_gui.core.dataset import Array, Dataset
+from slp_gui.core.numbers import rounded
+from slp_gui.data import editing
+from slp_gui.ui.session import Session
+
+TOOLS = {
+    "Move": "Drag a point or the starting line; drag the background to pan, scroll to zoom",
+    "Add": "Click to add a point of the chosen class",
+    "Spray": "Drag to spray points of the chosen class",
+    "Relabel": "Click a point to give it the next class",
+    "Erase": "Click or drag over points to erase them",
+    "Line": "Drag to draw the starting line; its positive side is on your left",
+}
+_REACH, _SPRAY_PIXELS, _SLACK = 10, 14, 3
+_Gesture = Callable[[QPointF], None]
+
+
+class Surface(Protocol):
+    @property
+    def pixel(self) -> Array: ...
+    def point_at(self, position: QPointF) -> Array: ...
+    def hold(self, point: Array | None) -> None: ...
+    def pan(self, shift: Array) -> None: ...
+
+
+class Tools:
+    def __init__(self, session: Session, surface: Surface) -> None:
+        self.tool = "Move"
+        self.label = 1
+        self._session, self._surface = session, surface
+        self._random = np.random.default_rng()
+        self._gesture: _Gesture | None = None
+        self._pressed = QPointF()
+        self._edited = False
+        self._edition = 0
+
+    def press(self, position: QPointF, *, pan: bool = False) -> None:
+        session = self._session
+        dataset, point = session.experiment.dataset, self._surface.point_at(position)
+        self._pressed, self._edited, self._gesture = position, False, None
+        tool = self.tool if dataset.is_planar else "Move"
+        if pan or tool == "Move":
+            self._gesture = partial(self._pan, point) if pan else self._grab(point)
+        elif tool == "Add":
+            self._edit(
+                "add a point", lambda d: editing.added(d, self._tidy(point[None]), self.label)
+            )
+        elif tool == "Relabel" and (row := self._nearest(point)) is not None:
+            label = (dataset.y[row] + 1) % len(dataset.classes)
+            self._edit("relabel a point", lambda d: editing.relabelled(d, row, label))
+        elif tool == "Line":
+            self._gesture = partial(self._draw_line, point)
+        elif tool in ("Spray", "Erase"):
+            self._gesture = self._spray if tool == "Spray" else self._erase
+            self._gesture(position)
+        self._edition = session.edition
+
+    def drag(self, position: QPointF) -> None:
+        if self._edition != self._session.edition:
+            self.cancel()  # Undo, say, was pressed in mid-drag, and the rows are no longer the same.
+        if self._gesture and (
+            self._edited or (position - self._pressed).manhattanLength() > _SLACK
+        ):
+            self._gesture(position)
+            self._edition = self._session.edition
+
+    def cancel(self) -> None:
+        self._gesture = None
+        self._surface.hold(None)
+
+    def _edit(self, title: str, make: Callable[[Dataset], Dataset]) -> None:
+        self._session.edit_points(title, make, joined=self._edited)
+        self._edited = True
+
+    def _tidy(self, points: Array) -> Array:
+        """Without more decimals than a pixel can tell."""
+        decimals = np.ceil(-np.log10(self._surface.pixel)).astype(int).tolist()
+        return np.array(
+            [[round(v, d) for v, d in zip(p, decimals, strict=True)] for p in points.tolist()]
+        )
+
+    def _within_reach(self, point: Array) -> tuple[Array, Array]:
+        """The rows near a point, and their distances in pixels."""
+        dataset, moment = self._session.experiment.dataset, self._session.frame.moment
+        places, pixel = (
+            dataset.x if dataset.is_planar else moment and moment.positions,
+            self._surface.pixel,
+        )
+        if places is None:
+            return np.zeros(0, int), np.zeros(0)
+        with np.errstate(over="ignore"):
+            near = np.flatnonzero(np.abs(places[:, 0] - point[0]) <= _REACH * pixel[0])
+            distances = np.hypot(*((places[near] - point) / pixel).T)
+        rows = moment.standing.problem.rows[near] if moment and not dataset.is_planar else near
+        return rows[distances <= _REACH], distances[distances <= _REACH]
+
+    def _nearest(self, point: Array) -> int | None:
+        rows, distances = self._within_reach(point)
+        return int(rows[distances.argmin()]) if len(rows) else None
+
+    def _grab(self, point: Array) -> _Gesture:
+        session, row = self._session, self._nearest(point)
+        session.select(row)
+        moment = session.frame.moment
+        if session.experiment.dataset.is_planar:
+            if row is not None:
+                return partial(self._move, row)
+            if moment and not session.frame.step:
+                slopes, offsets = moment.standing.problem.inputs.own_units(moment.standing.weights)
+                normal = slopes[moment.neuron]
+                with np.errstate(all="ignore"):
+                    gap = abs(normal[:2] @ point + offsets[moment.neuron])
+                    if len(normal) == 2 and gap < _REACH * np.hypot(
+                        *(normal * self._surface.pixel)
+                    ):
+                        return lambda position: self._start_through(
+                            self._surface.point_at(position), normal
+                        )
+        return partial(self._pan, point)
+
+    def _pan(self, grip: Array, position: QPointF) -> None:
+        self._surface.pan(grip - self._surface.point_at(position))
+
+    def _move(self, row: int, position: QPointF) -> None:
+        point = self._tidy(self._surface.point_at(position)[None])[0]
+        self._surface.hold(point)
+        self._edit("move a point", lambda dataset: editing.moved(dataset, row, point))
+
+    def _spray(self, position: QPointF) -> None:
+        scatter = self._random.normal(0, _SPRAY_PIXELS, (2, 2)) * self._surface.pixel
+        points = self._tidy(self._surface.point_at(position) + scatter)
+        self._edit("spray points", lambda dataset: editing.added(dataset, points, self.label))
+
+    def _erase(self, position: QPointF) -> None:
+        rows, _ = self._within_reach(self._surface.point_at(position))
+        if len(rows):
+            self._session.select(None)
+            self._edit("erase points", lambda dataset: editing.erased(dataset, rows))
+
+    def _draw_line(self, start: Array, position: QPointF) -> None:
+        across, up = self._surface.point_at(position) - start
+        self._start_through(start, np.array([-up, across]), unit_length=True)
+
+    def _start_through(self, point: Array, normal: Array, *, unit_length: bool = False) -> None:
+        """Make the line through `point` the starting one. With bias value 0 it can only turn."""
+        standing = self._session.frame.standing
+        if standing is None or not normal.any():
+            return
+        inputs = standing.problem.inputs
+        weights = np.zeros(inputs.size + 1)
+        with np.errstate(all="ignore"):
+            weights[:2] = normal / (np.abs(normal).max() if unit_length else 1) * inputs.spread[:2]
+            weights[:2] /= np.hypot(*weights[:2]) if unit_length else 1
+            weights[:2] = [rounded(weight, 3) for weight in weights[:2]]
+            fed = (point - inputs.offset[:2]) / inputs.spread[:2]
+            weights[-1] = (
+                rounded(-(weights[:2] @ fed) / inputs.bias_value, 4) if inputs.bias_value else 0
+            )
+        self._session.set_start(tuple(weights.tolist()), joined=self._edited)
+        self._edited = True
