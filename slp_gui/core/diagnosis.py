@@ -165,7 +165,8 @@ class _Doctor:
         remedies = []
         if rule.mistake_driven and rule.report is Report.LAST:
             outcome = "the perceptron will never settle"
-            fresh = {"learning_rate": None, "epochs": min(self.settings.epochs, _ENOUGH_EPOCHS)}
+            fresh: dict[str, object] = {"learning_rate": None}
+            fresh["epochs"] = min(self.settings.epochs, _ENOUGH_EPOCHS)
             fresh |= {} if self.inputs.images else self._standardise(order="shuffle").changes
             remedies = [
                 Remedy(f"Use {n}", {"algorithm": n} | fresh) for n in ("pocket", "logistic")
@@ -208,8 +209,8 @@ class _Doctor:
         highest = max(rate for _, rate in self.run.course.rates)
         if self.ending is Ending.DIVERGED:
             return (
-                f"Diverged at step {self.state.step:,}: the learning rate {short(highest)} is above "
-                f"the safe limit {short(limit, 2)}, so each update overshoots more than the last.",
+                f"Diverged at step {self.state.step:,}: the learning rate {short(highest)} is "
+                f"above the safe limit {short(limit, 2)}, so the updates overshoot more and more.",
                 calm,
             )
         bowl = self.facts.bowl

@@ -43,6 +43,6 @@ class Bowl:
 
     @property
     def is_narrow(self) -> bool:
-        """Whether some direction that matters is learnt a thousand times slower than the steepest."""
+        """Whether some direction that matters is learnt 1,000 times slower than the steepest."""
         flat = self.curvatures < 1e-3 * self.curvatures[-1]
         return float(self.excess(np.zeros(len(self.optimum)))[flat].sum()) > self.near

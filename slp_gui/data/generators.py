@@ -32,7 +32,7 @@ PARAMETERS = {
 
 
 def _viewer(values: Values, random: np.random.Generator) -> Points:
-    low, high = [values["x_low"], values["y_low"]], [values["x_high"], values["y_high"]]
+    low, high = ([int(values[f"{axis}_{end}"]) for axis in "xy"] for end in ("low", "high"))
     if low[0] > high[0] or low[1] > high[1]:
         raise InputError("A range must not end below its start.")
     count = int(values["count"])

@@ -112,7 +112,7 @@ class Experiment:
     def as_pinned(self, pin: Pin) -> "Experiment":
         """With a pinned run as the present one, on these very points."""
         same_seed = pin.settings.seed == self.settings.seed
-        progress = pin.course and Progress.unstarted(pin.course)
+        progress = Progress.unstarted(pin.course) if pin.course else None
         return replace(
             self,
             settings=pin.settings,

@@ -7,7 +7,7 @@ from slp_gui.core.dataset import Dataset
 from slp_gui.core.errors import Watch, unwatched
 from slp_gui.data.images.pixel_table import pixel_layout, read_pixel_table
 from slp_gui.data.images.sets import ImageSource, is_image_file, read_images
-from slp_gui.data.tables.table import Reading, Table, open_table
+from slp_gui.data.tables.table import GUESSED, Reading, Table, open_table
 from slp_gui.experiment.experiment import Experiment
 from slp_gui.experiment.storage import SUFFIX, load
 
@@ -23,7 +23,7 @@ def is_table(path: Path) -> bool:
 
 
 def open_path(
-    path: Path, watch: Watch = unwatched, reading: Reading = Reading()
+    path: Path, watch: Watch = unwatched, reading: Reading = GUESSED
 ) -> Experiment | ImageSet | Table:
     """A saved experiment is ready; of the others, the user may still change how they are read."""
     if not is_table(path):

@@ -108,6 +108,7 @@ def run_names(experiment: Experiment) -> list[str]:
             for key, title in SETTING_TITLES.items()
             if key != "algorithm"
             and any(getattr(other, key) != getattr(settings, key) for other in others)
+            and getattr(settings, key) is not None  # An Auto rate goes without saying.
         ]
         return ", ".join([settings.rule.title, *differing])
 

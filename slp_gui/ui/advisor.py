@@ -80,7 +80,7 @@ class Advisor(QObject):
 
     def _follow(self) -> None:
         moment = self._player.frame.moment
-        subject = moment and (moment.standing.run, self._player.end_seen, moment.neuron)
+        subject = (moment.standing.run, self._player.end_seen, moment.neuron) if moment else None
         if subject != self._subject:
             self._subject = subject
             self._restart()

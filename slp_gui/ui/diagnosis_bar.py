@@ -8,7 +8,7 @@ from slp_gui.experiment.frame import Frame
 from slp_gui.experiment.wording import SETTING_TITLES, setting_text
 from slp_gui.ui.session import Session
 from slp_gui.ui.view import View
-from slp_gui.ui.widgets import FAINT, WARNING, button, label, row
+from slp_gui.ui.widgets import FAINT, WARNING, button, check_box, label, row
 
 _MOST_REMEDIES = 3
 
@@ -24,12 +24,11 @@ class DiagnosisBar(View):
         self.remedies = [
             button("Remedy", "", partial(self._apply, i)) for i in range(_MOST_REMEDIES)
         ]
-        self.proof = button(
+        self.proof = check_box(
             "Proof",
             "Show the line with the widest margin, or the few points whose hulls overlap",
-            lambda: advisor.show_proof(self.proof.isChecked()),
+            advisor.show_proof,
         )
-        self.proof.setCheckable(True)
         self.decide = button(
             "Decide",
             "Examine whether a boundary exists. For a set this large it can take a minute.",

@@ -38,6 +38,10 @@ def report_errors(window: QWidget) -> None:
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setWindowModality(Qt.WindowModality.NonModal)
 
+    def show(text: str) -> None:
+        box.setText(text)
+        box.show()
+
     def report(
         kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
@@ -48,6 +52,6 @@ def report_errors(window: QWidget) -> None:
             else "Something went wrong."
         )
         text = f"{cause} Your work is still here; it may be wise to save it.\n\n{where}"
-        QTimer.singleShot(0, box, lambda: (box.setText(text), box.show()))
+        QTimer.singleShot(0, box, lambda: show(text))
 
     sys.excepthook = report

@@ -48,7 +48,8 @@ class MainWindow(QMainWindow):
         self.workspaces: dict[int, Workspace] = {}
         self._panels = QStackedWidget()
         self._panels.addWidget(QWidget())
-        self.dock = QDockWidget("Controls", self, objectName="controls")
+        self.dock = QDockWidget("Controls", self)
+        self.dock.setObjectName("controls")
         self.dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetMovable)
         self.dock.setAllowedAreas(
             Qt.DockWidgetArea.LeftDockWidgetArea | Qt.DockWidgetArea.RightDockWidgetArea
@@ -103,6 +104,10 @@ class MainWindow(QMainWindow):
 
     def choose_file(self) -> None:
         if path := dialogs.choose_file(self):
+            self.documents.open(path)
+
+    def choose_folder(self) -> None:
+        if path := dialogs.choose_folder(self):
             self.documents.open(path)
 
     def set_theme(self, name: str) -> None:

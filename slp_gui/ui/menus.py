@@ -13,7 +13,6 @@ from slp_gui.data.spreadsheet import Row, point_rows
 from slp_gui.experiment.lessons import lessons
 from slp_gui.experiment.tables import curve_rows, weight_rows
 from slp_gui.ui import help_dialogs, theme
-from slp_gui.ui.files import dialogs
 from slp_gui.ui.files.animation import export_animation
 from slp_gui.ui.files.documents import recent_files
 from slp_gui.ui.files.exports import export_rows
@@ -141,11 +140,7 @@ class Menus:
     def _file(self, menu: QMenu) -> None:
         window, documents, add = self._window, self._window.documents, self._add_for_tab
         self._add(menu, "&Open…", window.choose_file, _Key.Open)
-        self._add(
-            menu,
-            "Open image &folder…",
-            lambda: (p := dialogs.choose_folder(window)) and documents.open(p),
-        )
+        self._add(menu, "Open image &folder…", window.choose_folder)
         recent = menu.addMenu("Open &recent")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         menu.addSeparator()
@@ -267,7 +262,7 @@ class Menus:
         add(
             menu,
             "&Fit the points",
-            lambda w: isinstance(w.stage, PlaneStage) and w.stage.canvas.fit(),
+            lambda w: w.stage.canvas.fit() if isinstance(w.stage, PlaneStage) else None,
             "Ctrl+0",
             when=_on_plane,
         )

@@ -4,10 +4,8 @@ import html
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt  # Before pyqtgraph, which takes the Qt it finds.
-
-# isort: split
 import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, Qt
 
 from slp_gui.core.dataset import Array
 from slp_gui.ui import theme

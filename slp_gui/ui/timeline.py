@@ -38,6 +38,8 @@ class Timeline(View):
             {unit: f"by {unit}" for unit in UNITS},
             lambda _: None,
         ).fitted()
+        # Nearly all steps on images change nothing.
+        self.unit.display("update" if session.experiment.images else "step")
         self.buttons = {
             "start": tool_button(
                 "Go to start", "Go to the start (Ctrl+Home)", lambda: player.seek(0)
@@ -52,10 +54,13 @@ class Timeline(View):
         self.buttons["back"].setAutoRepeat(True)
         self.buttons["forward"].setAutoRepeat(True)
         self.slider = described(
-            JumpSlider(Qt.Orientation.Horizontal, maximum=_NOTCHES, singleStep=50, pageStep=1000),
+            JumpSlider(Qt.Orientation.Horizontal),
             "Timeline",
             "Drag to any moment of the run. The start is stretched, since most happens early.",
         )
+        self.slider.setMaximum(_NOTCHES)
+        self.slider.setSingleStep(_NOTCHES // 200)
+        self.slider.setPageStep(_NOTCHES // 10)
         self.slider.valueChanged.connect(self._scrub)
         self.position = Line("Position")
         self.speed = Choice(

@@ -112,7 +112,8 @@ def button(text: str, tip: str, clicked: Callable[[], object]) -> QPushButton:
 
 
 def tool_button(text: str, tip: str, clicked: Callable[[], object]) -> QToolButton:
-    widget = described(QToolButton(text=text, autoRaise=True), text, tip)
+    widget = described(QToolButton(autoRaise=True), text, tip)
+    widget.setText(text)
     widget.clicked.connect(lambda: clicked())
     return widget
 
@@ -125,7 +126,9 @@ class _CheckBox(QCheckBox):
         self.initStyleOption(option)
         box = self.style().subElementRect(QStyle.SubElement.SE_CheckBoxIndicator, option, self)
         with QPainter(self) as painter:
-            painter.setPen(self.palette().color(QPalette.ColorRole.Highlight if self.hasFocus() else FAINT))
+            painter.setPen(
+                self.palette().color(QPalette.ColorRole.Highlight if self.hasFocus() else FAINT)
+            )
             painter.drawRect(box.adjusted(0, 0, -1, -1))
 
 
@@ -154,9 +157,11 @@ class Switch(QWidget):
         self.setContentsMargins(0, 0, 0, 2)
 
     def paintEvent(self, _event: QPaintEvent) -> None:
-        down = self._group.checkedButton()
+        down = next(each for each in self.buttons.values() if each.isChecked())
         with QPainter(self) as painter:
-            painter.fillRect(down.x(), self.height() - 2, down.width(), 2, self.palette().highlight())
+            painter.fillRect(
+                down.x(), self.height() - 2, down.width(), 2, self.palette().highlight()
+            )
 
 
 class Choice(QComboBox):

@@ -18,6 +18,8 @@ from slp_gui.ui.session import Session
 from slp_gui.ui.timeline import Timeline
 from slp_gui.ui.widgets import column
 
+_INSPECTOR_DIGITS = 51
+
 
 class Workspace(QWidget):
     """`controls` belongs to it too, but stands in the window's dock."""
@@ -41,7 +43,7 @@ class Workspace(QWidget):
         self.splitter.addWidget(self.inspector)
         self.splitter.setCollapsible(0, False)
         self.splitter.setStretchFactor(0, 1)
-        self.splitter.setSizes([700, self.inspector.tabBar().sizeHint().width() + 8])
+        self.splitter.setSizes([700, self.fontMetrics().horizontalAdvance("0") * _INSPECTOR_DIGITS])
         self.setLayout(
             column(
                 self.note,

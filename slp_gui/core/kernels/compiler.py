@@ -1,6 +1,7 @@
 """Compiling a kernel once, and keeping it on disk where that is possible."""
 
 import hashlib
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +19,8 @@ def _cache_folder() -> Path:
     here = Path(__file__).parent
     sources = [*sorted(here.glob("*.py")), here.parent / "state.py", here.parent / "rules.py"]
     digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources))
+    # Frozen, numba ties its cache to the running program, and ours are two.
+    digest.update(Path(sys.executable).name.encode() * hasattr(sys, "frozen"))
     return paths.cache_dir() / f"kernels-{digest.hexdigest()[:16]}"
 
 

@@ -79,10 +79,10 @@ def _scan(folder: Path) -> list[_File]:
         paths = sorted(p for p in islice(folder.glob(pattern), _MOST_FILES) if p.is_file())
         found: dict[tuple[bytes, bool], _File] = {}
         for path in paths:
-            if not path.name.startswith(".") and not path.name.endswith((".md5", ".txt")):
-                if is_idx(path):
-                    file = _sniff(path)
-                    found.setdefault((file.sample, bool(_TEST.search(file.name))), file)
+            aside = path.name.startswith(".") or path.name.endswith((".md5", ".txt"))
+            if not aside and is_idx(path):
+                file = _sniff(path)
+                found.setdefault((file.sample, bool(_TEST.search(file.name))), file)
         if found:
             return list(found.values())
     raise InputError(f"There are no IDX files in {folder}.")
@@ -125,7 +125,7 @@ def _pairs(files: list[_File]) -> list[tuple[_File, _File]]:
 
 
 def _fill(file: _File, target: Array, watch: Watch) -> None:
-    space = memoryview(target.reshape(-1).view(np.uint8))
+    space = target.reshape(-1).view(np.uint8).data
     with _opened(file.path) as stream:
         stream.read(4 + 4 * len(file.shape))
         done = 0

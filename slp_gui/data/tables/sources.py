@@ -39,7 +39,7 @@ class Source:
     decimal_mark: str | None = None
 
     def head(self) -> list[Record]:
-        """The first rows that hold anything: enough to tell the layout, and few if they are wide."""
+        """The first rows that hold anything: enough to tell the layout; few if they are wide."""
         rows: list[Record] = []
         cells = 0
         for record in islice(self.records(), 100 * _HEAD_ROWS):
@@ -71,9 +71,9 @@ def _records(lines: Iterator[str], delimiter: str, quote: str, first: int) -> It
         for row in reader:
             following = first + reader.line_num
             # A cell may span lines, but not lines that look like rows themselves.
-            if following > line + 1 and (inside := "".join(row).count(delimiter)):
-                if inside >= (following - line - 1) * max(len(row) - 1, 2):
-                    raise InputError(f"Line {line:,} opens a quote that it does not close.")
+            extra = following - line - 1
+            if extra and "".join(row).count(delimiter) >= extra * max(len(row) - 1, 1):
+                raise InputError(f"Line {line:,} opens a quote that it does not close.")
             yield line, row
             line = following
     except csv.Error as error:

@@ -33,6 +33,9 @@ class Reading:
     has_header: bool | None = None
 
 
+GUESSED = Reading()
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """`reading` says how the file was read. The columns' first `head_rows` cells are in order."""
@@ -47,7 +50,7 @@ class Table:
     sheets: tuple[str, ...] = ()
 
 
-def open_table(path: Path, options: Reading = Reading()) -> Table:
+def open_table(path: Path, options: Reading = GUESSED) -> Table:
     with reading(path) as stream:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InputError(f"{path.name} is over the limit of {MAX_FILE_BYTES // 10**6} MB.")
@@ -63,7 +66,7 @@ def open_table(path: Path, options: Reading = Reading()) -> Table:
 
 
 def table_from_text(
-    name: str, text: str, options: Reading = Reading(), encoding: str | None = None
+    name: str, text: str, options: Reading = GUESSED, encoding: str | None = None
 ) -> Table:
     if "\0" in text[:10_000]:
         raise InputError(f"{name} is not a text table, or not in this encoding.")

@@ -43,7 +43,10 @@ class More(Form):
     def _add_start(self) -> None:
         session, title = self.session, SETTING_TITLES["init"]
         choice = Choice(
-            title, "The starting weights", {}, lambda v: v == _TYPED or session.change(init=v)
+            title,
+            "The starting weights",
+            {},
+            lambda v: None if v == _TYPED else session.change(init=v),
         )
 
         def display(experiment: Experiment) -> None:
@@ -70,6 +73,10 @@ class More(Form):
         def toggled(_on: bool) -> None:
             self.session.change(extra_inputs=tuple(e for e in EXTRA_INPUTS if boxes[e].isChecked()))
 
+        def display(experiment: Experiment) -> None:
+            for name, box in boxes.items():
+                box.setChecked(name in experiment.settings.extra_inputs)
+
         boxes = {
             extra: check_box(
                 title, f"Feed the neuron {title} as well, so that its boundary can bend", toggled
@@ -80,9 +87,7 @@ class More(Form):
         self.add(
             SETTING_TITLES["extra_inputs"],
             boxed(row(*boxes.values())),
-            lambda e: [
-                box.setChecked(name in e.settings.extra_inputs) for name, box in boxes.items()
-            ],
+            display,
             lambda e: e.dataset.is_planar,
         )
 

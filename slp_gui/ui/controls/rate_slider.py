@@ -19,7 +19,9 @@ class RateSlider(JumpSlider):
     """Logarithmic, from a thousandth of the safe limit to ten times it."""
 
     def __init__(self, chosen: Callable[[float], object]) -> None:
-        super().__init__(Qt.Orientation.Horizontal, minimum=-_BELOW, maximum=_ABOVE, tracking=False)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setRange(-_BELOW, _ABOVE)
+        self.setTracking(False)
         described(self, "Safe range", "In the green range Adaline cannot blow up")
         self.setMinimumHeight(24)
         self._limit = 1.0

@@ -20,7 +20,8 @@ class Pad(QWidget):
     drawn = Signal()
 
     def __init__(self) -> None:
-        super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus, cursor=Qt.CursorShape.CrossCursor)
+        super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus)
+        self.setCursor(Qt.CursorShape.CrossCursor)
         described(self, "Drawing pad", "")
         self.setMinimumSize(140, 120)
         self.strokes: list[list[tuple[float, float]]] = []
@@ -48,8 +49,8 @@ class Pad(QWidget):
         if not (move := ARROWS.get(event.key())):
             event.ignore()
             return
-        start = self._pen or QPointF(self.rect().center())
-        self._pen = start + _KEY_STEP * QPointF(move[0], -move[1])
+        start = QPointF(self.rect().center()) if self._pen is None else self._pen
+        self._pen = start + QPointF(move[0], -move[1]) * _KEY_STEP
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self.strokes.append([(start.x(), start.y()), (self._pen.x(), self._pen.y())])
         self._changed()

@@ -136,6 +136,7 @@ class Explanation(QWidget):
         score = float(scores[0, neuron])
         bias = standing.weights[neuron, -1] * inputs.bias_value
         self.verdict.setText(
-            f"  Read as {reading}{label}. {contest.title(neuron)}: pixels {short(parts.sum(), 3)}, bias "
-            f"{short(bias, 3)}, score {short(score, 3)}.{' The bars are votes.' * contest.pairwise}"
+            f"  Read as {reading}{label}. {contest.title(neuron)}: "
+            f"pixels {short(parts.sum(), 3)}, bias {short(bias, 3)}, score {short(score, 3)}."
+            f"{' The bars are votes.' * contest.pairwise}"
         )

@@ -26,9 +26,10 @@ def _tiles(moment: Moment, images: Array, aspect: float) -> list[Tile]:
             for k, name in enumerate(contest.classes)
         ]
     # The pairs fill the upper triangle; the lower has room for the chosen one, enlarged.
+    # Easy pairs have small weights, so each has its own scale; the bar is the chosen one's.
     total, chosen = len(contest.classes), moment.neuron
     tiles = [
-        Tile(negative + 1, positive, images[k], f"{100 * accuracy[k]:.1f}", k)
+        Tile(negative + 1, positive, images[k], f"{100 * accuracy[k]:.1f}", k, own_scale=True)
         for k, (negative, positive) in enumerate(combinations(range(total), 2))
     ]
     tiles += [Tile(0, i, None, contest.classes[i]) for i in range(1, total)]

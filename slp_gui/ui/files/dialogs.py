@@ -82,7 +82,7 @@ def wait_for(parent: QWidget, title: str, work: Callable[[Watch], _T]) -> list[_
     refusals: list[str] = []
     dialog, loop = progress_dialog(parent, title, 100), QEventLoop()
     worker, timer = Worker(dialog), QTimer(dialog, interval=5)
-    timer.timeout.connect(lambda: worker.busy and not dialog.wasCanceled() or loop.quit())
+    timer.timeout.connect(lambda: None if worker.busy and not dialog.wasCanceled() else loop.quit())
     dialog.setMinimumDuration(2**30)
     dialog.setValue(0)
     worker.submit(work, results.append, refusals.append)

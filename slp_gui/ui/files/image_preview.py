@@ -19,7 +19,8 @@ class ImagePreview(QDialog):
         self.resize(720, 380)
         self._dataset = dataset
         height, width = dataset.image_shape or (0, 0)
-        text = f"{count(len(dataset.y), 'image')} of {height} × {width} pixels in {len(dataset.classes)} classes. "
+        text = f"{count(len(dataset.y), 'image')} of {height} × {width} pixels "
+        text += f"in {len(dataset.classes)} classes. "
         if dataset.test_count:
             text += f"{dataset.test_count:,} of them are the test set."
         else:

@@ -61,9 +61,8 @@ class TablePreview(QDialog):
             "Has column names", "Whether a row of names heads the table", option("has_header")
         )
         self.label = Choice("Label", "The column that holds the classes", {}, self._choose_label)
-        self.features = described(
-            QListWidget(uniformItemSizes=True), "Features", "The columns to learn from"
-        )
+        self.features = described(QListWidget(), "Features", "The columns to learn from")
+        self.features.setUniformItemSizes(True)
         self.features.itemChanged.connect(lambda _: self._load())
         self.model, self.rows = GridModel(self), table("First rows", "Unused columns are greyed")
         self.rows.setModel(self.model)
@@ -173,7 +172,8 @@ class TablePreview(QDialog):
         data = loaded.dataset
         classes = ", ".join(data.classes[:12]) + ", …" * (len(data.classes) > 12)
         lines = [
-            f"{count(len(data.y), 'row')}, {count(len(data.features), 'feature')}. Classes: {classes}."
+            f"{count(len(data.y), 'row')}, {count(len(data.features), 'feature')}.",
+            f"Classes: {classes}.",
         ]
         if data.skipped:
             more = ["…"] * (data.skipped > len(loaded.reasons))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pyqtgraph as pg
 
 from slp_gui.core.dataset import Array
 from slp_gui.core.numbers import short
@@ -13,7 +14,7 @@ from slp_gui.experiment.frame import Frame
 from slp_gui.ui import theme
 from slp_gui.ui.files.pictures import Figure
 from slp_gui.ui.key import Key
-from slp_gui.ui.plot import Plot, pen, pg
+from slp_gui.ui.plot import Plot, pen
 from slp_gui.ui.session import Session
 from slp_gui.ui.view import View
 from slp_gui.ui.widgets import column

@@ -38,8 +38,10 @@ class Diagram(QWidget):
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         look, metrics, width = theme.current(), self.fontMetrics(), self.width()
-        line, centre = metrics.height(), QPointF(0.76 * width, self.height() / 2)
-        radius, bend = 0.9 * line, 0.6 * width
+        line, centre = metrics.height(), QPointF(0.8 * width, self.height() / 2)
+        widest = max([metrics.horizontalAdvance(name) + 14 for name, _ in self._wires] + [0])
+        start = min(max(widest, 0.3 * width), 0.46 * width)
+        radius, bend = 0.9 * line, start + 0.22 * width
         largest = max([abs(weight) for _, weight in self._wires] + [1e-300])
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -55,12 +57,10 @@ class Diagram(QWidget):
                 y = 14 + (self.height() - 16) * (index + 0.5) / len(self._wires)
                 colour = QColor(look.diverging[3 if weight >= 0 else 1])
                 painter.setPen(QPen(colour, 1 + 3 * abs(weight) / largest))
-                painter.drawPolyline([QPointF(0.36 * width, y), QPointF(bend, y), centre])
+                painter.drawPolyline([QPointF(start, y), QPointF(bend, y), centre])
+                write(QRectF(2, y - line / 2, start - 8, line), name, Qt.AlignmentFlag.AlignRight)
                 write(
-                    QRectF(2, y - line / 2, 0.34 * width, line), name, Qt.AlignmentFlag.AlignRight
-                )
-                write(
-                    QRectF(0.34 * width, y - line - 2, 0.28 * width, line),
+                    QRectF(start - 0.02 * width, y - line - 2, 0.26 * width, line),
                     f"× {short(weight)}",
                     middle,
                 )

@@ -68,7 +68,8 @@ class StepPage(View):
         (sample, remarks), *parts = written_out(moment.standing.run, step)
         faint = theme.current().faint
         rows = "".join(
-            f"<tr><td style='color:{faint}'>{title}</td><td>{'<br>'.join(map(html.escape, lines))}</td></tr>"
+            f"<tr><td style='color:{faint}'>{title}</td>"
+            f"<td>{'<br>'.join(map(html.escape, lines))}</td></tr>"
             for title, lines in parts
         )
         scrolled = self.text.verticalScrollBar().value()

@@ -61,7 +61,7 @@ class SweepPage(View):
         sizes.setStretchFactor(self.epochs, 2)
         sizes.setStretchFactor(self.steps, 1)
         sizes.setStretchFactor(self.seeds, 1)
-        self.metric = Choice(
+        self.shown = Choice(
             "Show", "The median over the seeds of this figure", METRICS, lambda _: self._plot()
         )
         self.start = button("Sweep", "Run every cell, on all cores", self._toggle)
@@ -71,7 +71,7 @@ class SweepPage(View):
         self.caption = label(_WELCOME, wrap=True)
         self.caption.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
         figure = Figure("Sweep", self._key, self.plot, grow=self.plot)
-        actions = row(self.start, self.metric, self.export, grow=self.metric)
+        actions = row(self.start, self.shown, self.export, grow=self.shown)
         self.setLayout(column(grid, sizes, actions, figure, self.caption, margin=4, grow=figure))
         self.sweep: Sweep | None = None
         self._base: Experiment | None = None
@@ -97,8 +97,10 @@ class SweepPage(View):
                 int(SEEDS_LIMIT.parse(self.seeds.text())),
             )
             axes = [
-                Axis.between(name, *(LIMITS[name].parse(field.text()) for field in fields), steps)
-                for name, fields in self.ranges.items()
+                Axis.between(
+                    name, LIMITS[name].parse(low.text()), LIMITS[name].parse(high.text()), steps
+                )
+                for name, (low, high) in self.ranges.items()
                 if self.varied[name].isChecked()
             ]
             if not axes:
@@ -109,8 +111,8 @@ class SweepPage(View):
         except InputError as error:
             self.caption.setText(str(error))
             return
-        if not base.settings.rule.mistake_driven and self.metric.value == "epochs":
-            self.metric.display("error")
+        if not base.settings.rule.mistake_driven and self.shown.value == "epochs":
+            self.shown.display("error")
         self._base, self._stale = base, False
         datasets = lru_cache(maxsize=8)(base.dataset_for)
         self.sweep = Sweep(
@@ -132,14 +134,14 @@ class SweepPage(View):
     def _plot(self) -> None:
         self._look = theme.current()
         if sweep := self.sweep:
-            self._cells = sweep.cells(self.metric.value)
-            self.plot.display(sweep, self._cells, self.metric.value)
+            self._cells = sweep.cells(self.shown.value)
+            self.plot.display(sweep, self._cells, self.shown.value)
             self._key.display(self.plot.key)
             if self.running:
                 self.caption.setText(f"{sweep.share_done:.0%} done")
 
     def _describe(self, place: Place) -> None:
-        sweep, cell, metric = self.sweep, self._cells.get(place), self.metric.value
+        sweep, cell, metric = self.sweep, self._cells.get(place), self.shown.value
         if sweep and cell:
             settings = sweep.settings(*place, cell.median_seed)
             axes = [axis.setting for axis in (sweep.across, sweep.up) if axis]
@@ -153,7 +155,8 @@ class SweepPage(View):
             trouble = "".join(f"; {n} of {len(sweep.seeds)} {what}" for n, what in counts if n)
             old = "Earlier settings: " * self._stale
             self.caption.setText(
-                f"{old}{METRICS[metric]} at {where}: median {median}, from {low} to {high}{trouble}."
+                f"{old}{METRICS[metric]} at {where}: "
+                f"median {median}, from {low} to {high}{trouble}."
             )
 
     def _load(self, place: Place) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
@@ -12,7 +13,7 @@ from slp_gui.core.sweep import METRICS, Axis, Cell, Sweep
 from slp_gui.experiment.wording import SETTING_TITLES
 from slp_gui.ui import theme
 from slp_gui.ui.plane.canvas import ARROWS
-from slp_gui.ui.plot import Plot, pen, pg
+from slp_gui.ui.plot import Plot, pen
 
 Place = tuple[int, int]
 _SHADES = ("#fde725", "#5ec962", "#21918c", "#3b528b", "#440154")
@@ -52,14 +53,17 @@ class SweepPlot(Plot):
         )
         self.key: list[tuple[str, str]] = []
         self.setMinimumHeight(150)
+        self.wipe()
 
     def wipe(self) -> None:
         for item in (self._image, self._curve, self._spread, self.marks, self._cursor):
             item.clear()
+        self.plotItem.hide()
 
     def display(self, sweep: Sweep, cells: dict[Place, Cell], metric: str) -> None:
         look, (rows, columns) = theme.current(), sweep.shape
         self._shape = sweep.shape
+        self.plotItem.show()
         medians = np.full(sweep.shape, np.nan)
         for place, cell in cells.items():
             medians[place] = cell.median
@@ -127,9 +131,13 @@ class SweepPlot(Plot):
                 spots.append((c, r if sweep.up else top, "x" if cell.diverged else "o"))
         outline = "#ffffff" if sweep.up else look.text
         self.marks.setData(
-            [spot[0] for spot in spots], [spot[1] for spot in spots], symbol=[spot[2] for spot in spots],
-            size=size, pen=pen(outline), brush=pg.mkBrush("#000000" if sweep.up else None),
-        )  # fmt: skip
+            [spot[0] for spot in spots],
+            [spot[1] for spot in spots],
+            symbol=[spot[2] for spot in spots],
+            size=size,
+            pen=pen(outline),
+            brush=pg.mkBrush("#000000" if sweep.up else None),
+        )
         self.key += [
             ("○ unfinished" if sweep.base.rule.mistake_driven else "× diverged", look.text)
         ]

@@ -81,7 +81,7 @@ class TraceDialog(QDialog):
 
     def _follow(self) -> None:
         moment = self._session.frame.moment
-        subject = moment and (moment.standing.run, moment.neuron)
+        subject = (moment.standing.run, moment.neuron) if moment else None
         if self.isVisible() and (subject != self._subject or not subject):
             self._subject = subject
             self._list()

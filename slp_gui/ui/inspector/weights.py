@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
@@ -22,7 +23,7 @@ from slp_gui.ui.grid_model import GridModel
 from slp_gui.ui.key import Key
 from slp_gui.ui.plane.dots import as_rect
 from slp_gui.ui.plane.geometry import grid_axes
-from slp_gui.ui.plot import Plot, in_units, pen, pg, unit_for
+from slp_gui.ui.plot import Plot, in_units, pen, unit_for
 from slp_gui.ui.session import Session
 from slp_gui.ui.view import View
 from slp_gui.ui.widgets import FAINT, Choice, column, label, row, table
@@ -209,7 +210,8 @@ class WeightsPage(View):
             + [("★ least-squares optimum", look.mark)] * bool(cut.route.bowl)
         )
         rows = run.problem.rows_per_neuron[cut.route.neuron]
-        text = f"Shading: {name}, from {short(cut.errors.min(), 2)} (none) to {short(cut.errors.max(), 2)}"
+        least, most = short(cut.errors.min(), 2), short(cut.errors.max(), 2)
+        text = f"Shading: {name}, from {least} (unshaded) to {most}"
         text += f", on {weight_space.SURFACE_ROWS} of the rows" * bool(
             rows > weight_space.SURFACE_ROWS
         )
@@ -219,7 +221,8 @@ class WeightsPage(View):
             else "."
         )
         if bowl := cut.route.bowl:
-            text += f" Error {short(bowl.error(cut.weights), 3)}; the optimum's is {short(bowl.floor, 3)}."
+            text += f" Error {short(bowl.error(cut.weights), 3)};"
+            text += f" the optimum's is {short(bowl.floor, 3)}."
         self.caption.setText(text)
         if self._outdated:
             self.redraw()

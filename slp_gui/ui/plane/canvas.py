@@ -1,6 +1,7 @@
 """The scatter canvas: what it shows, and which part of the plane."""
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
@@ -10,7 +11,7 @@ from slp_gui.ui import theme
 from slp_gui.ui.plane.dots import LEFT_OUT, Dots
 from slp_gui.ui.plane.overlay import Overlay, class_styles
 from slp_gui.ui.plane.tools import Tools
-from slp_gui.ui.plot import Plot, in_units, pen, pg, unit_for
+from slp_gui.ui.plot import Plot, in_units, pen, unit_for
 from slp_gui.ui.session import Session
 
 ARROWS: dict[int, tuple[int, int]] = {

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QObject, QRectF
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QGraphicsItem
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QGraphicsItem
 from slp_gui.core.dataset import Array
 from slp_gui.ui import theme
 from slp_gui.ui.plane.geometry import density
-from slp_gui.ui.plot import Plot, pg
+from slp_gui.ui.plot import Plot
 from slp_gui.ui.worker import Worker
 
 MOST_SYMBOLS = 20_000

@@ -1,4 +1,4 @@
-"""Boundaries, regions and hulls as plain coordinates. A rectangle is [[left, right], [low, high]]."""
+"""Boundaries, regions and hulls as coordinates. A rectangle is [[left, right], [low, high]]."""
 
 import numpy as np
 

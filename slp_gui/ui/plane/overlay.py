@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
 from slp_gui.core.classes import REST
@@ -13,7 +14,7 @@ from slp_gui.ui import theme
 from slp_gui.ui.advisor import Advice
 from slp_gui.ui.plane import geometry
 from slp_gui.ui.plane.dots import as_rect, channels
-from slp_gui.ui.plot import Plot, pen, pg
+from slp_gui.ui.plot import Plot, pen
 
 _REGION_CELLS = 120_000
 _REGION_OPACITY = 34
@@ -76,7 +77,7 @@ class Overlay:
 
     @staticmethod
     def marks(moment: Moment) -> bool:
-        """Whether mistakes are ringed: not if there are none, nor if rings would hide everything."""
+        """Whether mistakes are ringed: not if the rings would hide everything."""
         return 0 < len(moment.wrong_rows) <= _MOST_MARKS
 
     def _places(self, frame: Frame, rows: Array) -> Array:

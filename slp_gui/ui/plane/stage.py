@@ -33,7 +33,7 @@ class PlaneStage(View):
         tools = row(self.switch, self.label, None, self.neuron, self.fit, self.live)
         self.setLayout(column(tools, self.figure, grow=self.figure))
         session.selected.connect(self.canvas.draw_overlay)
-        session.advisor.changed.connect(self.canvas.draw_overlay)
+        session.advisor.changed.connect(self.redraw)
         session.edited.connect(lambda: self.live.setChecked(session.live))
 
     def _choose_tool(self, tool: str) -> None:
@@ -77,5 +77,9 @@ class PlaneStage(View):
             (f"━ {name}", look.pin_colour(i))
             for i, name in enumerate(run_names(frame.experiment)[1:])
         ]
+        advisor = self.session.advisor
+        if advisor.showing_proof and advisor.advice and advisor.advice.has_proof:
+            overlap = advisor.advice.widest is None
+            entries.append(("━ overlapping hulls" if overlap else "━ widest margin", look.mark))
         self.key.display(entries)
         self.canvas.draw(frame)

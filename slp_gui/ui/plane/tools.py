@@ -66,7 +66,7 @@ class Tools:
 
     def drag(self, position: QPointF) -> None:
         if self._edition != self._session.edition:
-            self.cancel()  # Undo, say, was pressed in mid-drag, and the rows are no longer the same.
+            self.cancel()  # Undo, say, was pressed in mid-drag: the rows are no longer the same.
         if self._gesture and (
             self._edited or (position - self._pressed).manhattanLength() > _SLACK
         ):
@@ -91,10 +91,8 @@ class Tools:
     def _within_reach(self, point: Array) -> tuple[Array, Array]:
         """The rows near a point, and their distances in pixels."""
         dataset, moment = self._session.experiment.dataset, self._session.frame.moment
-        places, pixel = (
-            dataset.x if dataset.is_planar else moment and moment.positions,
-            self._surface.pixel,
-        )
+        places = dataset.x if dataset.is_planar else moment.positions if moment else None
+        pixel = self._surface.pixel
         if places is None:
             return np.zeros(0, int), np.zeros(0)
         with np.errstate(over="ignore"):
@@ -160,10 +158,12 @@ class Tools:
         with np.errstate(all="ignore"):
             weights[:2] = normal / (np.abs(normal).max() if unit_length else 1) * inputs.spread[:2]
             weights[:2] /= np.hypot(*weights[:2]) if unit_length else 1
-            weights[:2] = [rounded(weight, 3) for weight in weights[:2]]
+            weights[:2] = [rounded(weight, 3) for weight in weights[:2].tolist()]
             fed = (point - inputs.offset[:2]) / inputs.spread[:2]
             weights[-1] = (
-                rounded(-(weights[:2] @ fed) / inputs.bias_value, 4) if inputs.bias_value else 0
+                rounded(-float(weights[:2] @ fed) / inputs.bias_value, 4)
+                if inputs.bias_value
+                else 0
             )
         self._session.set_start(tuple(weights.tolist()), joined=self._edited)
         self._edited = True

@@ -1,0 +1,69 @@
+#!/usr/bin/env python3
+"""Set up whatever is missing, then run one task. It needs nothing but Python 3.11 or later.
+
+run [FILE]       open the window
+test [ARGS]      run the tests; ARGS go to pytest
+check            run the linter, the type checker and the import contracts
+benchmark [ARGS] print the speed figures, beside the peers'
+installer        build this system's installers into dist/
+lock             renew the locked versions in packaging/locks/
+"""
+
+import sys
+
+if sys.version_info < (3, 11):  # noqa: UP036 (this is what an older Python gets to see)
+    sys.exit("Perceptron Lab needs Python 3.11 or later.")
+
+import subprocess
+
+from environment import LOCKS, call, clean_environment, environment
+from system import need_qt_libraries
+
+_GROUPS = {"run": (), "dev": ("dev",), "benchmark": ("benchmark",), "build": ("build",)}
+
+
+def _lock() -> None:
+    uv = clean_environment("uv", "uv").parent / "uv"
+    for name, groups in _GROUPS.items():
+        options = [option for group in groups for option in ("--group", group)]
+        shared = [] if name == "run" else ["--constraint", str(LOCKS / "run.txt")]
+        call(
+            *(uv, "pip", "compile", "pyproject.toml", "--universal", "--python-version", "3.11"),
+            *("--upgrade", "--quiet", "--no-header", "--no-annotate", *options, *shared),
+            *("--output-file", LOCKS / f"{name}.txt"),
+        )
+
+
+def main(task: str = "", *arguments: str) -> None:
+    if task == "run":
+        need_qt_libraries()
+        call(environment("run"), "-m", "slp_gui", *arguments, folder=None)
+    elif task == "test":
+        need_qt_libraries()
+        call(environment("dev"), "-m", "pytest", *arguments)
+    elif task == "check":
+        python = environment("dev")
+        call(python, "-m", "ruff", "check")
+        call(python, "-m", "ruff", "format", "--check")
+        call(python, "-m", "mypy")
+        call(python.parent / "lint-imports")
+    elif task == "benchmark":
+        need_qt_libraries()
+        call(environment("benchmark"), "-m", "tests.benchmarks", *arguments)
+    elif task == "installer":
+        from installers import build
+
+        build()
+    elif task == "lock":
+        _lock()
+    else:
+        sys.exit(__doc__)
+
+
+if __name__ == "__main__":
+    try:
+        main(*sys.argv[1:])
+    except subprocess.CalledProcessError as error:
+        sys.exit(error.returncode)
+    except KeyboardInterrupt:
+        sys.exit(130)
