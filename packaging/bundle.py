@@ -25,6 +25,7 @@ _USED_PLUGINS = re.compile(
 )
 _UNUSED_FILES = re.compile(
     r"/translations/|opengl32sw|Qt6?(Qml|Quick|Pdf|Network|EglF|VirtualKeyboard|WlShell|Test)"
+    r"|^ucrtbase|^api-ms-win"  # Part of Windows since Windows 10.
 )
 _CARRIED_LIBRARIES = re.compile(
     r"lib(python3|ffi|bz2|lzma|mpdec|expat|uuid|xcb-(cursor|icccm|image|keysyms|render-util|util))"
@@ -75,6 +76,9 @@ def _stripped(entry: Entry, folder: Path) -> Entry:
         return entry
     copy = shutil.copy(source, folder / Path(name).name)
     subprocess.run(["strip", "--strip-unneeded", copy], check=True)
+    if "llvmlite" not in source:
+        # Python may remember the folder that it was built in; the launcher tells it where it is.
+        subprocess.run(["patchelf", "--remove-rpath", copy], check=True)
     return name, str(copy), kind
 
 

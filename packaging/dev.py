@@ -6,6 +6,7 @@ test [ARGS]      run the tests; ARGS go to pytest
 check            run the linter, the type checker and the import contracts
 benchmark [ARGS] print the speed figures, beside the peers'
 installer        build this system's installers into dist/
+verify WHAT      build and try out a wheel, the bundle, the deb (as root) or wine's installer
 lock             renew the locked versions in packaging/locks/
 """
 
@@ -16,7 +17,7 @@ if sys.version_info < (3, 11):  # noqa: UP036 (this is what an older Python gets
 
 import subprocess
 
-from environment import LOCKS, call, clean_environment, environment
+from environment import LOCKS, PACKAGING, call, clean_environment, environment
 from system import need_qt_libraries
 
 _GROUPS = {"run": (), "dev": ("dev",), "benchmark": ("benchmark",), "build": ("build",)}
@@ -54,6 +55,9 @@ def main(task: str = "", *arguments: str) -> None:
         from installers import build
 
         build()
+    elif task == "verify":
+        need_qt_libraries()
+        call(environment("dev"), PACKAGING / "verify.py", *arguments)
     elif task == "lock":
         _lock()
     else:

@@ -27,7 +27,7 @@ def freeze() -> Path:
     need_qt_libraries()
     if sys.platform == "linux":
         python = f"libpython{sys.version_info.major}.{sys.version_info.minor}"
-        need_packages("binutils", *[python] * (sys.base_prefix == "/usr"))
+        need_packages("binutils", "patchelf", *[python] * (sys.base_prefix == "/usr"))
     folder = BUILD / "frozen"
     call(
         clean_environment("freezer", "--requirement", LOCKS / "build.txt"),

@@ -101,11 +101,8 @@ def debian_package(bundle: Path) -> Path:
 
     package = DIST / f"{NAME}_{VERSION}_{values['architecture']}.deb"
     call("desktop-file-validate", entry)
-    # The project has no web site, which AppStream would like to list.
-    call(
-        "appstreamcli", "validate", "--no-net", "--override", "url-homepage-missing=info", metainfo
-    )
-    call("dpkg-deb", "--build", "--root-owner-group", "-Zxz", stage, package)
+    call("appstreamcli", "validate", "--no-net", metainfo)
+    call("dpkg-deb", "--build", "--root-owner-group", "-Zxz", "-z9", stage, package)
     call("lintian", "--allow-root", "--fail-on", "error,warning", package)
     return announce(package)
 
@@ -115,6 +112,12 @@ def tarball(bundle: Path) -> Path:
     archive = DIST / f"{NAME}-{VERSION}-linux-{platform.machine()}.tar.xz"
     options = ("--create", "--xz", "--owner=0", "--group=0", "--sort=name")
     call(
-        "tar", *options, "--file", archive, bundle.name, folder=bundle.parent, env={"XZ_OPT": "-T0"}
+        "tar",
+        *options,
+        "--file",
+        archive,
+        bundle.name,
+        folder=bundle.parent,
+        env={"XZ_OPT": "-9 -T0"},
     )
     return announce(archive)

@@ -108,6 +108,7 @@ def _prepare_prefix(python: Path) -> None:
         f'{name} = "{real}.{name}_{version}"' for name in _imported(qt / "Qt6Core.dll", "icuuc")
     ]
     _stand_in("icuuc.dll", forwards, system)
+    _stand_in("bcryptprimitives.dll", ["ProcessPrng = advapi32.SystemFunction036"], system)
     users = (qt / "Qt6Gui.dll", qt / "plugins" / "platforms" / "qwindows.dll")
     _stand_in(
         "mscms.dll",

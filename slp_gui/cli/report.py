@@ -48,6 +48,7 @@ def summary(experiment: Experiment, run: Run) -> dict[str, Any]:
         "separable": diagnosis.separable if problem.neurons == 1 else None,
         "diagnosis": diagnosis.sentence,
         "remedies": [remedy.title for remedy in diagnosis.remedies],
+        "saved_steps": saved.steps if saved else None,
         "matches_saved": saved.is_replayed_by(run) if saved else None,
     }
 

@@ -1,7 +1,7 @@
 """One plain sentence on why a run is slow, stuck or blown up, and what would cure it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -125,16 +125,18 @@ class _Doctor:
                 [],
             )
 
-        remedies = []
-        bias = self.facts.fitting_bias
-        for remedy in (
-            Remedy(f"Use bias value {short(bias)}", {"bias_value": bias}),
-            self._standardise(),
-        ):
-            other = self.facts.margin(self.watch, **remedy.changes)
-            if other and other.mistake_bound(start, step_size) * _WORTHWHILE < bound:
-                epochs = max(self.settings.epochs, _ENOUGH_EPOCHS)
-                remedies.append(replace(remedy, changes={**remedy.changes, "epochs": epochs}))
+        bias, epochs = self.facts.fitting_bias, max(self.settings.epochs, _ENOUGH_EPOCHS)
+        tried = [
+            (remedy, other.mistake_bound(start, step_size))
+            for remedy in (
+                Remedy(f"Use bias value {short(bias)}", {"bias_value": bias, "epochs": epochs}),
+                self._standardise(epochs=epochs),
+            )
+            if (other := self.facts.margin(self.watch, **remedy.changes))
+        ]
+        # One that helps, but far less than the other, would leave the run slow.
+        enough = min([bound / _WORTHWHILE, *(lower * _WORTHWHILE for _, lower in tried)])
+        remedies = [remedy for remedy, lower in tried if lower < enough]
         if remedies and remedies[0].title != "Standardise":
             far = abs(self.settings.bias_value) < bias
             why = f"the bias value is too {'small' if far else 'large'} for inputs of this size"

@@ -17,11 +17,11 @@ LABEL_SUFFIX = " (label)"
 """Ends the heading of an exported label column, so that importing it needs no guess."""
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
-_NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?")
+_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?(e[+-][0-9]+)?")
 
 
 def protected(text: str) -> str:
-    return f"'{text}" if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text
+    return f"'{text}" if _FORMULA.match(text) else text
 
 
 def unprotected(text: str) -> str:
@@ -32,9 +32,8 @@ def write_csv(path: Path, rows: Iterable[Row], decimal_mark: str = ".") -> None:
     """Where the decimal mark is a comma, spreadsheets expect semicolons between cells."""
 
     def cell(value: str | float | None) -> str:
-        if value is None or isinstance(value, str):
-            return protected(value or "")
-        return exact(value).replace(".", decimal_mark)
+        text = value or "" if value is None or isinstance(value, str) else exact(value)
+        return text.replace(".", decimal_mark) if _NUMBER.fullmatch(text) else protected(text)
 
     with replacing(path) as stream:
         # Excel reads a file as UTF-8 only if it starts with a byte order mark.

@@ -49,7 +49,11 @@ def weighted_sum(factors: Sequence[float], names: Sequence[str], constant: float
         if factor
     ]
     terms += [(constant, "")] if constant or not terms else []
-    text = "".join(f" {'−' if f < 0 else '+'} {short(abs(f))}{name}" for f, name in terms)
+    text = "".join(
+        f" {'−' if factor < 0 else '+'} "
+        + (name.lstrip("·") if name and abs(factor) == 1 else short(abs(factor)) + name)
+        for factor, name in terms
+    )
     return text[3:] if text[1] == "+" else f"−{text[3:]}"
 
 

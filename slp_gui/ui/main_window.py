@@ -37,10 +37,10 @@ class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         stored = preferences.store()
-        self._usual_font = QApplication.font()
+        self.usual_font = QApplication.font()
         self.large_text = str(stored.value("large_text")).lower() == "true"
         theme.apply(name if (name := str(stored.value("theme"))) in theme.THEMES else "dark")
-        theme.set_text_size(self._usual_font, self.large_text)
+        theme.set_text_size(self.usual_font, self.large_text)
         self.setWindowIcon(QIcon(str(paths.resource("icons", "perceptron-lab.svg"))))
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -116,7 +116,7 @@ class MainWindow(QMainWindow):
 
     def set_large_text(self, large: bool) -> None:
         self.large_text = large
-        theme.set_text_size(self._usual_font, large)
+        theme.set_text_size(self.usual_font, large)
         preferences.store().setValue("large_text", large)
 
     def _add_workspace(self, tab: int, experiment: Experiment) -> None:

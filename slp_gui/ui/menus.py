@@ -236,8 +236,8 @@ class Menus:
         menu.addSeparator()
         add(menu, "Step &back", lambda w: w.timeline.step(forward=False), "F7")
         add(menu, "Step &forward", lambda w: w.timeline.step(forward=True), "F8")
-        add(menu, "Go to st&art", lambda w: w.session.player.seek(0), "Ctrl+Home")
-        add(menu, "Go to &end", lambda w: w.session.player.skip_to_end(), "Ctrl+End")
+        add(menu, "Go to st&art", lambda w: w.session.player.seek(0), "Shift+F7")
+        add(menu, "Go to &end", lambda w: w.session.player.skip_to_end(), "Shift+F8")
         menu.addSeparator()
         add(menu, "&Live", lambda w: w.session.set_live(not w.session.live), "Ctrl+L").setCheckable(
             True

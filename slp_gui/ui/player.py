@@ -212,8 +212,6 @@ class Player(QObject):
 
     def refresh(self) -> None:
         self._outdated = True
-        if not self._timer.isActive():
-            self._timer.start()
         self._request()
 
     def _leave_playing(self) -> None:
@@ -246,6 +244,8 @@ class Player(QObject):
         self.frame = frame
         if runs_begun == self._runs_begun:
             self._adopt(frame)
+        if (self.playing or self.comparing) and not self._timer.isActive():
+            self._timer.start()
         self._request()
         self.framed.emit()
 

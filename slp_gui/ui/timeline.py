@@ -42,14 +42,14 @@ class Timeline(View):
         self.unit.display("update" if session.experiment.images else "step")
         self.buttons = {
             "start": tool_button(
-                "Go to start", "Go to the start (Ctrl+Home)", lambda: player.seek(0)
+                "Go to start", "Go to the start (Shift+F7)", lambda: player.seek(0)
             ),
             "back": tool_button("Step back", "Step back (F7)", lambda: self.step(forward=False)),
             "play": tool_button("Play", "Play or pause", self._toggle),
             "forward": tool_button(
                 "Step forward", "Step forward (F8)", lambda: self.step(forward=True)
             ),
-            "end": tool_button("Go to end", "Go to the end (Ctrl+End)", player.skip_to_end),
+            "end": tool_button("Go to end", "Go to the end (Shift+F8)", player.skip_to_end),
         }
         self.buttons["back"].setAutoRepeat(True)
         self.buttons["forward"].setAutoRepeat(True)

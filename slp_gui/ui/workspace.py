@@ -18,7 +18,7 @@ from slp_gui.ui.session import Session
 from slp_gui.ui.timeline import Timeline
 from slp_gui.ui.widgets import column
 
-_INSPECTOR_DIGITS = 51
+_INSPECTOR_WIDTH = 410
 
 
 class Workspace(QWidget):
@@ -43,7 +43,7 @@ class Workspace(QWidget):
         self.splitter.addWidget(self.inspector)
         self.splitter.setCollapsible(0, False)
         self.splitter.setStretchFactor(0, 1)
-        self.splitter.setSizes([700, self.fontMetrics().horizontalAdvance("0") * _INSPECTOR_DIGITS])
+        self.splitter.setSizes([700, _INSPECTOR_WIDTH])
         self.setLayout(
             column(
                 self.note,

@@ -93,23 +93,22 @@ def find_layout(source: Source, head: list[Record], has_header: bool | None) -> 
 
     shape = Layout(0, ("",) * width, numeric)
     usual = Counter(map(_filled, body)).most_common(1)[0][0]
-    above: list[Record] = []
-    for record in head:
-        row = record[1]
-        # A row that lacks most of its values is still a row, unless words stand in for numbers.
-        complete = len(row) == width or (len(row) > width and shape.fitted(row) is not None)
-        numbers = any(marks_of(row[i]) for i in numeric if i < len(row))
-        gaps = all(is_missing(row[i]) for i in numeric if i < len(row))
-        data = (complete or 2 * len(row) > width + 1) and _filled(row) > 1 and (numbers or gaps)
-        heading = _is_heading(row, numeric, body) or _counts_columns(row, body[1:])
-        known_class = not numbers and any(row[-1] == other[-1] for other in body)
-        if not heading and not shape.is_filler(row) and (data or (complete and known_class)):
-            break
-        above.append(record)
-    first = head[len(above)] if len(above) < len(head) else None
+
+    def is_heading(row: list[str]) -> bool:
+        return _is_heading(row, numeric, body) or _counts_columns(row, body[1:])
+
+    def is_sample(row: list[str], *, sound: bool) -> bool:
+        """A sound one has all its numbers. A flawed one could also be a line of a title."""
+        if shape.is_filler(row) or _filled(row) < 2 or 2 * len(row) <= width + 1:
+            return False
+        whole = _filled(row) >= usual and all(i < len(row) and marks_of(row[i]) for i in numeric)
+        return (whole or not sound) and not is_heading(row)
+
+    first = next((record for record in head if is_sample(record[1], sound=False)), None)
     if first is None:
         raise InputError("The table has no rows below its headings.")
-
+    end = next((line for line, row in head[:60] if is_sample(row, sound=True)), first[0])
+    above = [(n, row) for n, row in head if n < end and (n < first[0] or is_heading(row))]
     candidates = [(line, _as_headings(row, width)) for line, row in above]
     candidates = [c for c in candidates if len(c[1]) == width and 2 * _filled(c[1]) > usual]
     # Of several, the fullest is the header rather than a title above it or units below it.

@@ -47,7 +47,10 @@ def sheet_source(
         names = tuple(book.sheet_names)
         if sheet is not None and sheet not in names:
             raise InputError(f"{name} has no sheet “{sheet}”; it has {', '.join(names)}.")
-        sheets = (book.get_sheet_by_name(title) for title in ([sheet] if sheet else names))
+        sheets = (
+            book.get_sheet_by_name(title, load_merged_cells=False)
+            for title in ([sheet] if sheet else names)
+        )
         chosen = next((s for s in sheets if s.height > 1 and s.width > 1), None)
     except CalamineError as error:
         raise InputError(f"{name} is not a readable xlsx workbook ({error}).") from error

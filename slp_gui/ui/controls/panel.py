@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QScrollArea
+from PySide6.QtGui import QAction, QColor, QFont, QPalette
+from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QPushButton, QScrollArea
 
 from slp_gui.core.timescale import share_at
 from slp_gui.experiment.frame import Frame
@@ -17,6 +17,16 @@ from slp_gui.ui.widgets import WARNING, boxed, button, column, described, label
 
 RUN_ACTIONS = ("Train", "Pause", "Stop", "Reset")
 _COMPLAINT_MS = 10_000
+
+
+def _emphasise(control: QPushButton) -> None:
+    palette, bold = QPalette(), QFont()
+    palette.setColor(QPalette.ColorRole.Button, QColor("#17629c"))
+    palette.setColor(QPalette.ColorRole.ButtonText, QColor("white"))
+    bold.setBold(True)
+    control.setPalette(palette)
+    control.setFont(bold)
+    control.setMinimumHeight(34)
 
 
 class ControlPanel(View):
@@ -40,12 +50,7 @@ class ControlPanel(View):
             each.setEnabled(action.isEnabled())
             action.enabledChanged.connect(each.setEnabled)
             grid.addWidget(each, *((1, place - 1) if place else (0, 0, 1, 3)))
-        self.buttons["Train"].setStyleSheet(
-            "QPushButton { background: #1f74b3; color: white; font-weight: bold; padding: 7px;"
-            " border: 2px solid #1f74b3; border-radius: 4px }"
-            " QPushButton:hover { background: #2a85c9 } QPushButton:pressed { background: #185d90 }"
-            " QPushButton:focus { border-color: #9fd0f5 }"
-        )
+        _emphasise(self.buttons["Train"])
         self.progress = described(
             QProgressBar(textVisible=False, maximum=1000), "Progress", "Progress"
         )

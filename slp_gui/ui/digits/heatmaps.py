@@ -59,7 +59,9 @@ class Heatmaps(View):
             self.grid.display([])
             return
         standing = moment.standing
-        weights = standing.weights - standing.run.course.start * self.since_start
+        weights = (
+            standing.weights - standing.run.weights(standing.run.checkpoint(0)) * self.since_start
+        )
         images = standing.problem.inputs.own_units(weights)[0].reshape(-1, *shape)
         tiles = _tiles(moment, images, self.width() / max(self.height(), 1))
         self.grid.display(tiles, moment.neuron if len(images) > 1 else None)

@@ -50,6 +50,7 @@ class Inspector(QTabWidget):
             page = self._pages[name] = PAGES[name][0](self._session)
             if layout := self._holders[name].layout():
                 layout.addWidget(page)
+            page.show()
             chain_after(self.tabBar(), page)
         self.setCurrentWidget(self._holders[name])
         return self._pages[name]

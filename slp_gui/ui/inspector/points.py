@@ -169,7 +169,7 @@ class PointsPage(View):
             and self.model.rows[current.row()] == (_HEADING if selected is None else selected)
         ):
             return
-        found = np.flatnonzero(self.model.rows == selected) if selected is not None else ()
+        found = np.flatnonzero(self.model.rows == selected) if selected is not None else np.zeros(0)
         self._following = True
         self.table.setCurrentIndex(
             self.model.index(int(found[0]), max(current.column(), 0))

@@ -1,0 +1,194 @@
+"""Using a built app from outside, on a screen of its own, as someone who has just installed it."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+from PIL import Image, ImageGrab
+from system import need_packages
+
+Command = Sequence[str | Path]
+_PATIENCE = 90
+_CANVAS = (330, 130, 900, 560)
+
+
+def require(holds: object, claim: str) -> None:
+    if not holds:
+        sys.exit(f"FAILED: {claim}")
+    print(f"ok: {claim}", flush=True)
+
+
+def wait(condition: Callable[[], object], what: str) -> None:
+    deadline = time.monotonic() + _PATIENCE
+    while not condition():
+        if time.monotonic() > deadline:
+            sys.exit(f"FAILED: waited in vain for {what}")
+        time.sleep(0.02)
+
+
+@contextmanager
+def running(command: Command) -> Iterator[subprocess.Popen[bytes]]:
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def screen() -> Iterator[None]:
+    """A 1366 × 768 X display with a window manager, set as DISPLAY. Other systems have theirs."""
+    if sys.platform != "linux":
+        yield
+        return
+    need_packages("xvfb", "xdotool", "openbox")
+    server = ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24", "-ac", "-noreset"]
+    with subprocess.Popen(
+        server, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as x:
+        try:
+            os.environ["DISPLAY"] = f":{x.stdout.readline().strip() if x.stdout else ''}"
+            os.environ.pop("QT_QPA_PLATFORM", None)
+            with running(["openbox"]):
+                time.sleep(1)
+                yield
+        finally:
+            x.terminate()
+
+
+def train(slp: Command, *arguments: str) -> dict[str, object]:
+    command = [*slp, "train", *arguments, "--json"]
+    done = subprocess.run(command, input=b"", capture_output=True)
+    if done.returncode:
+        sys.exit(f"FAILED: slp train {' '.join(arguments)}: {done.stderr.decode(errors='replace')}")
+    return dict(json.loads(done.stdout))
+
+
+def check_classics(slp: Command) -> None:
+    viewer, clusters, digits = (train(slp, name) for name in ("viewer", "clusters", "mnist"))
+    require(
+        (viewer["epochs"], viewer["separable"]) == (256_111, True),
+        "viewer converges in 256,111 epochs",
+    )
+    require(
+        np.allclose(np.array(clusters["weights"]), [0.25, -0.25], atol=0.01),
+        "clusters ends near (0.25, −0.25)",
+    )
+    require(
+        (digits["train_accuracy"], digits["test_accuracy"]) == (1, 2113 / 2115),
+        "mnist makes 2 test errors",
+    )
+
+
+def _xdotool(*words: str) -> str:
+    return subprocess.run(["xdotool", *words], capture_output=True, text=True).stdout.strip()
+
+
+def _titled(pattern: str) -> bool:
+    return bool(_xdotool("search", "--onlyvisible", "--name", pattern))
+
+
+def _still(seconds: float = 0.7) -> float:
+    """Wait until the canvas has stopped changing; return when it last did."""
+    last, changed = b"", time.monotonic()
+    while time.monotonic() - changed < seconds:
+        if (now := ImageGrab.grab(_CANVAS).tobytes()) != last:
+            last, changed = now, time.monotonic()
+        time.sleep(0.03)
+    return changed
+
+
+def _colourful() -> bool:
+    """Whether most of the canvas is shaded, or a heatmap."""
+    return bool((np.ptp(np.asarray(ImageGrab.grab(_CANVAS)), axis=2) > 20).mean() > 0.4)
+
+
+@dataclass(frozen=True)
+class App:
+    """`folder` is where we can reach the user's files; the app knows it as `seen_as` + name."""
+
+    gui: Command
+    slp: Command
+    folder: Path
+    seen_as: str
+
+    @contextmanager
+    def trained(self, launch: str) -> Iterator[subprocess.Popen[bytes]]:
+        """Open the window, train the viewer flat out, and print how long each took."""
+        started = time.monotonic()
+        with running(self.gui) as process:
+            wait(lambda: _titled("Classic viewer"), "the window")
+            up = time.monotonic() - started
+            wait(
+                lambda: _xdotool("getactivewindow", "getwindowname").startswith("Classic"),
+                "the focus",
+            )
+            _xdotool("key", "shift+F8")
+            wait(_colourful, "the shaded regions")
+            print(
+                f"{launch}: window after {up:.2f} s, finished run after {_still() - started:.2f} s"
+            )
+            yield process
+            _xdotool("key", "ctrl+q")
+            wait(lambda: process.poll() is not None, "the app to close")
+            require(process.returncode == 0, "the app closes cleanly")
+
+    def _choose(self, keys: str, title: str, name: str) -> None:
+        _xdotool("key", keys)
+        wait(lambda: _titled(f"^{title}"), f"the {title} dialog")
+        time.sleep(1.5)
+        _xdotool("key", "ctrl+a", "type", "--delay", "25", self.seen_as + name + "\n")
+        wait(lambda: not _titled(f"^{title}( As)?$"), f"the {title} dialog to close")
+        time.sleep(1)
+
+    def _saved_result(self, name: str) -> dict[str, object]:
+        _still(2)
+        self._choose("ctrl+s", "Save", name)
+        wait((self.folder / name).exists, name)
+        result = train(self.slp, self.seen_as + name)
+        require(
+            result["matches_saved"] and result["saved_steps"] == result["steps"],
+            f"{name} holds a finished run",
+        )
+        return result
+
+    def rehearse(self, screenshots: Path) -> None:
+        """Train in both tabs, import a table, export a figure."""
+        screenshots.mkdir(parents=True, exist_ok=True)
+        book = openpyxl.Workbook()
+        for row in [("키", "size", "kind"), *((n, n * n % 7, "ab"[n > 5]) for n in range(12))]:
+            book.worksheets[0].append(row)
+        book.save(self.folder / "table.xlsx")
+        with self.trained("First launch"):
+            ImageGrab.grab().save(screenshots / "plane.png")
+            require(self._saved_result("plane.slp")["epochs"] == 256_111, "the Plane tab trains")
+            _xdotool("key", "ctrl+2")
+            wait(lambda: _titled("^MNIST") and _colourful(), "the Digits tab")
+            _xdotool("key", "shift+F8")
+            require(self._saved_result("digits.slp")["epochs"] == 13, "the Digits tab trains")
+            ImageGrab.grab().save(screenshots / "digits.png")
+            self._choose("ctrl+o", "Open", "table.xlsx")
+            wait(lambda: _titled("^Open table"), "the preview")
+            time.sleep(1)
+            _xdotool("key", "Return")
+            wait(lambda: _titled("^table.xlsx"), "the table")
+            time.sleep(1)
+            _xdotool("key", "shift+F8")
+            wait(_colourful, "the table's run")
+            require(
+                self._saved_result("table.slp")["features"] == ["키", "size"], "a table is imported"
+            )
+            self._choose("ctrl+e", "Save", "figure.png")
+            wait((self.folder / "figure.png").exists, "the figure")
+            require(Image.open(self.folder / "figure.png").width > 1000, "a figure is exported")
+        with self.trained("Later launch"):
+            pass
+        print(f"Screenshots are in {screenshots}")

@@ -1,0 +1,133 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from slp_gui.core import history, training
+from slp_gui.core.problem import Problem
+from slp_gui.core.run import Ending, Run
+from slp_gui.core.settings import CHOICES, Settings
+from slp_gui.core.state import RECORDED_EPOCHS, UPDATES
+from slp_gui.core.timescale import share_at, step_at
+from slp_gui.experiment import moves
+from tests.core.test_rules import VARIANTS
+from tests.samples import clouds, images, run_of
+
+DATASETS = [clouds(23), clouds(23, 3, 4), images(23, 3, test_count=5)]
+any_settings = st.builds(
+    lambda variant, **more: {"algorithm": variant[0], "batch": variant[1], "epochs": 12, **more},
+    st.sampled_from(VARIANTS),
+    order=st.sampled_from(list(CHOICES["order"])),
+    multiclass=st.sampled_from(list(CHOICES["multiclass"])),
+    seed=st.integers(0, 99),
+)
+
+
+@pytest.fixture
+def crowded_history(monkeypatch):
+    """A checkpoint after every chunk, and room for few, so that short runs thin theirs too."""
+    monkeypatch.setattr(history, "_FIRST_INTERVAL", 1e-9)
+    monkeypatch.setattr(history, "MAX_CHECKPOINTS", 6)
+
+
+@given(
+    st.sampled_from(DATASETS), any_settings, st.lists(st.integers(0, 280), min_size=2, max_size=14)
+)
+def test_any_moment_is_exactly_what_an_uninterrupted_run_had(
+    crowded_history, dataset, settings, steps
+):
+    run = run_of(dataset, **settings)
+    for pause in sorted(steps)[::2]:
+        run.train(until=pause)
+    run.train()
+    for step in steps:
+        uninterrupted = run_of(dataset, **settings).train(until=step)
+        assert run.at(step).buffer.tobytes() == uninterrupted.buffer.tobytes()
+
+
+@given(st.sampled_from(DATASETS), any_settings)
+def test_stepping_by_update_visits_each_update_forwards_and_backwards(
+    crowded_history, dataset, settings
+):
+    run = run_of(dataset, **settings | {"epochs": 3})
+    neuron = run.problem.neurons - 1
+    counts = [run.at(step).counts[neuron, UPDATES] for step in range(run.train().step + 1)]
+    expected = (np.flatnonzero(np.diff(counts)) + 1).tolist()
+    state, visited = run.at(0), []
+    for forward in [True] * len(expected) + [False] * len(expected):
+        state = moves.by_one("update", forward, neuron)(run, state, lambda _: None)
+        visited.append(state.step)
+    assert visited == [*expected, *expected[-2::-1], 0][: 2 * len(expected)]
+
+
+@pytest.mark.parametrize("rate", [None, 0.9])
+@pytest.mark.parametrize(("algorithm", "batch"), VARIANTS)
+def test_threads_never_change_a_result(monkeypatch, algorithm, batch, rate):
+    monkeypatch.setattr(training, "_WORTH_A_THREAD", 100)
+    settings = Settings(
+        algorithm, rate, batch=batch, order="shuffle", multiclass="pairwise", epochs=9
+    )
+    problem = Problem(clouds(600, 3, 5), settings)
+    one, three = (Run(problem, settings, threads=threads) for threads in (1, 3))
+    assert one.train().buffer.tobytes() == three.train().buffer.tobytes()
+    assert np.array_equal(
+        one.curves(one.latest, 7).squared_error, three.curves(three.latest, 7).squared_error
+    )
+
+
+def test_a_new_rate_goes_on_from_the_pause_and_replay_honours_it():
+    dataset = clouds()
+    run = run_of(dataset, algorithm="adaline", learning_rate=0.01, epochs=5)
+    run.train()
+    branch = run.with_rate(run.at(80), run.settings.changed(learning_rate=0.05))
+    middle = tuple(run.weights(run.at(80))[0])
+    by_hand = run_of(dataset, algorithm="adaline", learning_rate=0.05, epochs=3, start=middle)
+    assert np.array_equal(branch.train().weights, by_hand.train().weights)
+    assert np.array_equal(branch.at(33).buffer, run.at(33).buffer)
+    assert np.array_equal(branch.at(133).weights, by_hand.at(53).weights)
+    replayed = Run(run.problem, branch.settings, branch.course)
+    assert np.array_equal(replayed.train().buffer, branch.latest.buffer)
+    assert not np.array_equal(
+        run.curves(run.latest, 0).squared_error, branch.curves(branch.latest, 0).squared_error
+    )
+
+
+def test_a_stopped_run_ends_there_when_replayed():
+    run = run_of(clouds(gap=0))
+    stopped = run.stopped(run.at(57))
+    replayed = Run(run.problem, run.settings, stopped.course)
+    assert (replayed.train().step, replayed.ending, stopped.ending) == (
+        57,
+        Ending.STOPPED,
+        Ending.STOPPED,
+    )
+
+
+def test_history_stays_within_its_budget(monkeypatch):
+    monkeypatch.setattr(history, "MAX_BYTES", 5_000)
+    run = run_of(clouds(), algorithm="adaline", epochs=10**9)
+    kept = history.History(run.at(0))
+    for step in range(1, 3_000):
+        kept.offer(run.at(step), 0.01)
+        assert kept.nbytes <= 5_000
+    assert kept.before(2_000).step > 1_500
+    assert len(RECORDED_EPOCHS) < 4_000
+    assert RECORDED_EPOCHS[-1] > 10**9
+
+
+def test_curves_thin_out_but_keep_the_last_epoch():
+    run = run_of(clouds(4, gap=0), algorithm="adaline", epochs=100_003)
+    epochs = run.curves(run.train(), 0).epochs
+    assert epochs[:512].tolist() == list(range(1, 513))
+    assert (epochs[-1], len(epochs) < 1_600) == (100_003, True)
+
+
+@given(st.integers(1, 10**12), st.floats(0, 1))
+def test_the_time_scale_maps_there_and_back(total, share):
+    step = step_at(share, total)
+    assert 0 <= step <= total
+    assert step_at(share_at(step, total), total) == step
+
+
+def test_the_time_scale_stretches_the_start():
+    assert step_at(0.1, 10**9) < 10_000

@@ -1,0 +1,35 @@
+import numpy as np
+import pytest
+
+from slp_gui.core.errors import InputError
+from slp_gui.data.generators import GENERATORS, Recipe
+
+
+def test_the_viewers_recipe():
+    dataset = Recipe("viewer", {"count": 20_000}).generate(1)
+    x, y = dataset.x.T
+    assert np.array_equal(np.unique(dataset.x), np.arange(500))
+    assert np.array_equal(dataset.y, 0.5 * x + 300 >= y)
+    noisy = Recipe("viewer", {"count": 20_000, "label_noise": 0.1}).generate(1)
+    assert np.count_nonzero(noisy.y != dataset.y) == 2_000
+
+
+def test_the_clusters_recipe():
+    dataset = Recipe("clusters", {"count": 2_000}).generate(1)
+    assert dataset.y.tolist() == [1, 0] * 1_000
+    np.testing.assert_allclose(
+        [dataset.x[::2].mean(0), dataset.x[1::2].mean(0)], [[5, 1], [1, 5]], atol=0.01
+    )
+    np.testing.assert_allclose(dataset.x[::2].std(0), 0.05, rtol=0.1)
+
+
+@pytest.mark.parametrize("kind", [kind for kind, source in GENERATORS.items() if source.defaults])
+def test_the_seed_fixes_the_points(kind):
+    first, again, other = (Recipe(kind).generate(seed).x for seed in (1, 1, 2))
+    assert np.array_equal(first, again)
+    assert not np.array_equal(first, other)
+
+
+def test_a_backwards_range_is_refused():
+    with pytest.raises(InputError, match="range"):
+        Recipe("viewer", {"x_low": 600}).generate(0)

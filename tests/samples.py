@@ -1,0 +1,92 @@
+"""Small data sets and files, made on the spot."""
+
+import gzip
+import struct
+
+import numpy as np
+
+from slp_gui.core.dataset import Dataset
+from slp_gui.core.problem import Problem
+from slp_gui.core.run import Run
+from slp_gui.core.settings import Settings
+from slp_gui.data.images.assembly import image_dataset
+
+
+def points(x, y, classes=("0", "1")):
+    x = np.array(x, float).reshape(len(y), -1 if len(y) else 2)
+    names = ("x", "y") if x.shape[1] == 2 else tuple(f"f{i}" for i in range(x.shape[1]))
+    return Dataset(x, np.array(y, np.int32), names, classes, "sample")
+
+
+def clouds(rows=40, features=2, classes=2, gap=1.0, seed=0):
+    random = np.random.default_rng(seed)
+    y = np.arange(rows) % classes
+    x = random.normal(size=(rows, features)) + gap * random.normal(size=(classes, features))[y]
+    return points(x, y, tuple("abcdefghij"[:classes]))
+
+
+def image_arrays(count=30, shape=(5, 7), classes=3, seed=0):
+    random = np.random.default_rng(seed)
+    labels = (np.arange(count) % classes).astype(np.uint8)
+    patterns = random.integers(0, 100, (classes, *shape))
+    return (patterns[labels] + random.integers(0, 156, (count, *shape))).astype(np.uint8), labels
+
+
+def images(count=30, classes=3, test_count=0):
+    return image_dataset("images", *image_arrays(count, classes=classes), test_count)
+
+
+def idx(array, packed=False):
+    content = struct.pack(f">HBB{array.ndim}I", 0, 8, array.ndim, *array.shape) + array.tobytes()
+    return gzip.compress(content, mtime=0) if packed else content
+
+
+def idx_folder(folder, packed=False):
+    folder.mkdir(exist_ok=True)
+    for part, count in (("train", 30), ("t10k", 12)):
+        pixels, labels = image_arrays(count)
+        (folder / f"{part}-images-idx3-ubyte").write_bytes(idx(pixels, packed))
+        (folder / f"{part}-labels-idx1-ubyte").write_bytes(idx(labels, packed))
+    return folder
+
+
+def run_of(dataset, **settings):
+    chosen = Settings(**settings)
+    return Run(Problem(dataset, chosen), chosen)
+
+
+def finished(experiment):
+    run = experiment.run()
+    run.train()
+    return run
+
+
+def epochs_of(run):
+    return run.epoch_of(run.latest.step)
+
+
+def accuracy_of(run, part="train"):
+    rows = getattr(run.problem, part)
+    return run.problem.accuracy(run.weights(run.latest), rows, run.settings.tie)
+
+
+def line_of(run):
+    """(slope, intercept) of the learned line."""
+    slopes, offsets = run.problem.inputs.own_units(run.weights(run.latest))
+    return -slopes[0, 0] / slopes[0, 1], -offsets[0] / slopes[0, 1]
+
+
+DEGENERATE = {
+    "no points": points([], []),
+    "one point": points([[1, 2]], [1]),
+    "the origin": points([[0, 0]], [0]),
+    "one class": points([[1, 2], [3, 1], [0, 5]], [0, 0, 0]),
+    "same point in both classes": points([[1, 2], [1, 2]], [0, 1]),
+    "collinear": points([[0, 0], [1, 1], [2, 2], [3, 3]], [0, 1, 0, 1]),
+    "tiny": points(np.array([[1, 2], [3, 1], [-2, 5], [4, 4]]) * 1e-300, [0, 1, 0, 1]),
+    "huge": points(np.array([[1, 2], [3, 1], [-2, 5], [4, 4]]) * 1e300, [0, 1, 0, 1]),
+    "tiny and huge": points([[1e-300, 1e300], [1e300, -1e300], [-1e300, 1e-300]], [0, 1, 0]),
+    "large": points(np.array([[1, 2], [3, 1], [-2, 5], [4, 4]]) * 1e49, [0, 1, 0, 1]),
+    "wide and constant": points(np.ones((4, 5)), [0, 1, 0, 1]),
+    "one feature": points([[1], [2], [3]], [0, 1, 1]),
+}

@@ -1,0 +1,155 @@
+import json
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from slp_gui.cli.main import main
+from tests.data.test_tables import GERMAN, KINDS, X
+from tests.samples import idx_folder
+
+COMMAND = [
+    sys.executable,
+    "-c",
+    "import sys; from slp_gui.cli.main import main; main(); assert 'PySide6' not in sys.modules",
+]
+
+
+@pytest.fixture
+def train(capsys):
+    def call(*arguments):
+        assert main(["train", *map(str, arguments), "--json"]) == 0
+        return json.loads(capsys.readouterr().out, parse_constant=pytest.fail)
+
+    return call
+
+
+def test_the_and_gate(train):
+    expected = {
+        "status": "converged",
+        "epochs": 6,
+        "updates": 11,
+        "rows": 4,
+        "rows_skipped": 0,
+        "features": ["x", "y"],
+        "classes": ["0", "1"],
+        "weights": [[2, 1]],
+        "intercepts": [-3],
+        "train_accuracy": 1,
+        "test_accuracy": None,
+        "separable": True,
+    }
+    assert expected.items() <= train("and-gate", "--learning-rate", "1").items()
+
+
+def test_the_textbooks_conventions(train):
+    first_step = ("and-gate", "--learning-rate", "1", "--epochs", "1")
+    assert train(*first_step, "--tie", "negative")["updates"] == 1
+    assert train(*first_step, "--tie", "mistake", "--targets", "signed")["weights"] == [[2, 2]]
+    assert train(*first_step, "--start", "-1,-1,0.5", "--bias", "-1e0")["intercepts"] == [0.5]
+
+
+def test_the_same_seed_gives_the_same_run(train):
+    first, again, other = (train("clusters", "--seed", seed) for seed in (3, 3, 4))
+    assert first == again != other
+
+
+def test_a_blow_up_is_a_finished_run(train):
+    result = train("clusters", "--learning-rate", "0,075")
+    assert (result["status"], "safe limit 0.071" in result["diagnosis"]) == ("diverged", True)
+
+
+@pytest.mark.parametrize(
+    ("source", "lines"),
+    [
+        (
+            "viewer",
+            [
+                "True line:    y = 0.5x + 300",
+                "Learned line: y = 0.5485x + 290.2",
+                "Use bias value 300",
+            ],
+        ),
+        ("clusters", ["Positive outputs (50):", "Negative outputs (50):", "s = 0.2498x − 0.2485y"]),
+        ("mnist", ["epoch 13: running accuracy 100%", "Test accuracy: 99.91% (2 errors)"]),
+    ],
+)
+def test_the_classic_printouts(capsys, source, lines):
+    assert main(["train", source]) == 0
+    printed = capsys.readouterr().out
+    assert [line for line in lines if line not in printed] == []
+
+
+def test_a_tables_weights_are_in_its_own_units_and_a_saved_run_replays(train, tmp_path):
+    (tmp_path / "t.csv").write_text(GERMAN + "x;1;cat\n")
+    result = train(
+        tmp_path / "t.csv",
+        "--features",
+        "2,A",
+        "--classes",
+        "dog,cat",
+        "--algorithm",
+        "logistic",
+        "--save",
+        tmp_path / "t.slp",
+    )
+    assert (result["features"], result["classes"], result["rows_skipped"]) == (
+        ["b", "a"],
+        ["dog", "cat"],
+        1,
+    )
+    positive = np.array(X)[:, ::-1] @ result["weights"][0] + result["intercepts"][0] >= 0
+    assert np.mean(positive == (np.array(KINDS) == "cat")) == result["train_accuracy"] > 0.5
+    assert train(tmp_path / "t.slp") == result | {
+        "matches_saved": True,
+        "saved_steps": result["steps"],
+        "skipped": [],
+    }
+    assert train(tmp_path / "t.slp", "--epochs", "2")["epochs"] == 2
+
+
+def test_image_sets(train, tmp_path):
+    result = train(idx_folder(tmp_path), "--multiclass", "pairwise", "--deskew", "--transpose")
+    assert (np.shape(result["weights"]), result["test_rows"], result["separable"]) == (
+        (3, 35),
+        12,
+        None,
+    )
+    assert train(tmp_path, "--classes", "1,rest")["classes"] == ["rest", "1"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("train nothing.csv", "no file or built-in source"),
+        ("train viewer --epochs 0", "Epochs must be a whole number"),
+        ("train viewer --learning-rate fast", "“fast” is not a number"),
+        ("train viewer --algorithm svm", "invalid choice"),
+        ("train viewer --classes 0,7", "no class “7”"),
+        ("train viewer --start 1,2", "3 weights"),
+        ("train viewer --deskew", "Only images"),
+        ("train viewer --label y", "--label is for tables"),
+        ("train and-gate --save data.csv", "ends in .slp"),
+        ("train and-gate --save no/such/folder.slp", "Cannot write"),
+        ("train empty", "no points"),
+        ("", "required"),
+    ],
+)
+def test_bad_input_exits_2_with_one_line(capsys, arguments, cause):
+    assert main(arguments.split()) == 2
+    printed = capsys.readouterr()
+    assert (printed.out, printed.err.count("\n"), cause in printed.err) == ("", 1, True)
+
+
+def test_it_needs_no_qt_no_writable_cache_and_no_unicode_locale(tmp_path):
+    (tmp_path / "file").touch()
+    hostile = os.environ | {
+        "SLP_CACHE_DIR": str(tmp_path / "file" / "cache"),
+        "PYTHONIOENCODING": "ascii",
+    }
+    done = subprocess.run(
+        [*COMMAND, "train", "and-gate"], env=hostile, capture_output=True, check=True
+    )
+    assert ("y = −2x" in done.stdout.decode(), done.stderr) == (True, b"")

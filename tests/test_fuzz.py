@@ -1,0 +1,159 @@
+"""Damaged files of every kind give a result or a clear message, under a memory and a time cap.
+
+SLP_FUZZ_CASES sets how many are tried of each kind.
+"""
+
+import io
+import json
+import os
+import random
+import signal
+import subprocess
+import sys
+import warnings
+import zipfile
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from slp_gui.core.errors import InputError
+from slp_gui.data.tables.columns import guess_roles
+from slp_gui.data.tables.loading import load_table
+from slp_gui.data.tables.table import Table
+from slp_gui.experiment.opening import open_path
+from tests.data.test_tables import FORMS, workbook
+from tests.experiment.test_storage import VERSION_1
+from tests.samples import idx_folder, image_arrays
+
+MEMORY_CAP, SECONDS_CAP = 3 << 30, 30
+TOKENS = [
+    *b'" , ; # { } @data 1e999 -0 nan 9999999999 \xff\xff\xff\xff \xef\xbb\xbf \0'.split(),
+    b"\n",
+    b"\r",
+    b"\t",
+    b" ",
+]
+VALUES = [
+    None,
+    True,
+    -1,
+    0,
+    1e308,
+    10**30,
+    0.5,
+    "",
+    "x",
+    "\ud800",
+    [],
+    [[]],
+    [1, 2],
+    {},
+    float("nan"),
+]
+
+
+def mangled(content, chance):
+    content = bytearray(content)
+    for _ in range(chance.choice([1, 1, 2, 5])):
+        at = chance.randrange(min(len(content), chance.choice([20, 10**6])) + 1)
+        span = slice(at, at + chance.choice([0, 1, 1, 4, 30, 10**6]))
+        content[span] = chance.choice(
+            [b"", chance.choice(TOKENS), chance.randbytes(1), content[span] * 3]
+        )
+    return bytes(content)
+
+
+def mangled_json(content, chance):
+    document = parent = json.loads(content)
+    while True:
+        key = chance.choice(list(parent) if isinstance(parent, dict) else range(len(parent)))
+        if not (isinstance(parent[key], dict | list) and parent[key] and chance.random() < 0.8):
+            break
+        parent = parent[key]
+    if chance.random() < 0.2:
+        del parent[key]
+    else:
+        parent[key] = chance.choice(VALUES)
+    return json.dumps(document).encode()
+
+
+def mangled_archive(content, chance):
+    """Mostly inside a member, where the archive's own checksums do not catch it."""
+    if chance.random() < 0.25:
+        return mangled(content, chance)
+    stream = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(stream, "w") as new:
+        names = old.namelist()
+        victim = chance.choice(
+            names + [n for n in names if n.endswith((".json", "sheet2.xml"))] * 8
+        )
+        for name in names:
+            damage = mangled_json if name.endswith(".json") and chance.random() < 0.9 else mangled
+            new.writestr(name, damage(old.read(name), chance) if name == victim else old.read(name))
+    return stream.getvalue()
+
+
+def damaged_file(kind, folder, chance):
+    path = folder / f"case.{kind}"
+    if kind == "idx":
+        victim = chance.choice(sorted(idx_folder(path, packed=chance.random() < 0.3).iterdir()))
+        victim.write_bytes(mangled(victim.read_bytes(), chance))
+    elif kind == "csv":
+        text = chance.choice(list(FORMS.values()))
+        path.write_bytes(mangled(text.encode(chance.choice(["utf-8"] * 5 + ["utf-16"])), chance))
+    else:
+        if kind == "npz":
+            np.savez(path, **dict(zip(("x_train", "y_train"), image_arrays(), strict=True)))
+        whole = (
+            workbook() if kind == "xlsx" else (path if kind == "npz" else VERSION_1).read_bytes()
+        )
+        path.write_bytes(mangled_archive(whole, chance))
+    return path
+
+
+def fuzz(kind, folder, cases):
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
+    warnings.simplefilter("error")
+    outcomes = Counter()
+    for case in range(cases):
+        (folder / "last case").write_text(str(case))
+        path = damaged_file(kind, folder, random.Random(case))
+        signal.alarm(SECONDS_CAP)
+        try:
+            opened = open_path(path)
+            if isinstance(opened, Table):
+                opened = load_table(opened, guess_roles(opened.columns))
+            assert np.isfinite(opened.dataset.x).all()
+            if kind == "slp":
+                opened.run().train(until=500)
+            outcomes["opened"] += 1
+        except InputError as error:
+            assert str(error).encode()
+            outcomes["refused"] += 1
+    print(json.dumps(outcomes))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="The caps are Linux's.")
+@pytest.mark.parametrize("kind", ["csv", "xlsx", "idx", "npz", "slp"])
+def test_damaged_files(kind, tmp_path):
+    cases = os.environ.get("SLP_FUZZ_CASES", "300")
+    command = [sys.executable, "-m", "tests.test_fuzz", kind, tmp_path, cases]
+    done = subprocess.run(
+        command,
+        capture_output=True,
+        text=True,
+        cwd=Path(__file__).parents[1],
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+    )
+    assert (done.returncode, done.stderr) == (0, ""), (
+        f"case {(tmp_path / 'last case').read_text()}: {done.stderr}"
+    )
+    assert json.loads(done.stdout).keys() == {"opened", "refused"}
+
+
+if __name__ == "__main__":
+    fuzz(sys.argv[1], Path(sys.argv[2]), int(sys.argv[3]))

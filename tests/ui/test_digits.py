@@ -1,0 +1,124 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+
+from tests.ui.driver import LEFT, cells, move
+
+
+@pytest.fixture
+def digits(user):
+    return user.press("Ctrl+2").settle()
+
+
+def all_ten(digits, mode):
+    digits.choose("Classes", mode).choose("Algorithm", "Averaged").type("Epochs", "2").click("More")
+    return digits.choose("Start from", "Zeros").choose("Order", "Shuffled").finish()
+
+
+def test_zero_against_one_and_its_heatmap(digits):
+    grid, pictures = digits.find("Weight images"), set()
+    digits.player.framed.connect(lambda: pictures.add(grid.tiles[0].image.tobytes()))
+    digits.click("Train").settle()
+    assert (
+        digits.text("Accuracy")
+        == "Training accuracy 100% · test accuracy 99.91% (2 wrong of 2,115)"
+    )
+    weights = digits.standing.weights[0, :-1].reshape(28, 28)
+    assert (len(pictures) > 3, grid.limit) == (True, np.abs(weights).max())
+    area = grid.areas()[0]
+    move(grid, (area.topLeft() + (area.bottomRight() - area.topLeft()) * (14.5 / 28)).toPoint())
+    assert grid.value_under_pointer == f"row 14, column 14: {weights[14, 14]:.4g}"
+    digits.choose("Show", "Show change since the start")
+    assert grid.tiles[0].image[0, 0] == 0 != weights[0, 0]
+    assert digits.tab.inspector.page("Curves").accuracy.lines[1].yData[-1] == pytest.approx(
+        100 * 2113 / 2115
+    )
+
+
+def test_any_pair_or_one_against_the_rest(digits):
+    assert digits.choose("First class", "2").choose("Second class", "3").settings.classes == (
+        "2",
+        "3",
+    )
+    assert digits.choose("First class", "3").settings.classes == ("3", "2")
+    digits.choose("Classes", "One against the rest").settle()
+    assert (digits.standing.problem.contest.classes, len(digits.standing.problem.train)) == (
+        ("rest", "3"),
+        60_000,
+    )
+
+
+def test_a_step_shows_the_image_being_added_or_subtracted(digits):
+    page = digits.page("Step")
+    digits.press("F8").settle()
+    before, image, after = page.images.tiles
+    assert image.caption == "− 0.1 ×"
+    np.testing.assert_allclose(after.image - before.image, -0.1 * image.image / 255, atol=1e-6)
+
+
+def test_the_pairwise_matrix_enlarges_a_neuron_and_the_inspector_follows(digits):
+    grid = all_ten(digits, "All: pairwise vote").find("Weight images")
+    assert sum(tile.neuron is not None for tile in grid.tiles) == 45
+    QTest.mouseClick(grid, LEFT, pos=grid.areas()[17].center().toPoint())
+    digits.settle()
+    assert grid.tiles[-1].caption.startswith("3 against 2: 9")
+    assert digits.text("Diagnosis").startswith("3 against 2")
+    shown = digits.tab.inspector.page("Curves").mistakes.lines[0].yData
+    assert np.array_equal(shown, digits.player.run.curves(digits.standing.state, 17).mistakes)
+
+
+def test_from_the_confusion_matrix_to_one_images_pixels(digits):
+    all_ten(digits, "All: one-vs-rest")
+    assert len(digits.find("Weight images").tiles) == 10
+    view = digits.click("Mistakes").tab.stage.mistakes
+    assert np.trace(view.matrix.counts) == round(10_000 * digits.standing.test_accuracy)
+    QTest.mouseClick(view.matrix, LEFT, pos=view.matrix.area(4, 9).center().toPoint())
+    rows = view.gallery.images.rows
+    assert (len(rows), set(digits.dataset.y[rows]), rows.min() >= 60_000) == (
+        view.matrix.counts[4, 9],
+        {4},
+        True,
+    )
+    digits.settle()
+    QTest.mouseClick(
+        view.gallery.viewport(),
+        LEFT,
+        pos=view.gallery.visualRect(view.gallery.images.index(2)).center(),
+    )
+    assert "Read as 9, labelled 4" in digits.text("Verdict")
+    expected = digits.standing.weights[9, :-1] * digits.dataset.x[rows[2]] / 255
+    np.testing.assert_allclose(view.explanation.grid.tiles[2].image.ravel(), expected, atol=1e-6)
+
+
+STROKES = {
+    0: [(5 + 4 * np.cos(t), 5 + 5 * np.sin(t)) for t in np.linspace(0, 6.3, 20)],
+    1: [(5.5, 0), (5, 5), (4.5, 10)],
+    3: [(2, 1), (5, 0), (7, 2), (4, 4.6), (7.5, 6.5), (6.5, 9.3), (4, 10), (1.5, 9)],
+    7: [(1, 1), (4, 0.5), (8, 0.5), (6, 5), (4, 10)],
+}
+
+
+def test_a_small_digit_in_a_corner_reads_like_a_large_one(digits):
+    view = (
+        all_ten(digits, "All: pairwise vote")
+        .click("Deskew")
+        .finish()
+        .click("Draw")
+        .tab.stage.drawing
+    )
+    for digit, stroke in STROKES.items():
+        for size, corner in ((4, 6), (20, 50)):
+            digits.click("Clear").drag(
+                *(QPoint(round(corner + size * x), round(corner + size * y)) for x, y in stroke),
+                on=view.pad,
+            )
+            assert view.explanation.predicted == digit
+
+
+def test_runs_are_compared_and_swept_on_digits_too(digits):
+    page = digits.type("Epochs", "2").menu("Run every algorithm").settle().page("Compare")
+    assert ["test " in row[2] for row in cells(page.table)] == [True] * 5
+    page = digits.page("Sweep")
+    digits.type("Steps", "2").type("Seeds", "1").click("Sweep").settle()
+    assert len(page.sweep.cells("accuracy")) == 4

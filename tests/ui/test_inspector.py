@@ -1,0 +1,158 @@
+import numpy as np
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+
+from slp_gui.core.run import Ending
+from slp_gui.core.timescale import step_at
+from tests.samples import finished
+from tests.ui.driver import LEFT, cells, move, wait
+from tests.ui.test_plane import drawn
+
+
+def and_gate(user):
+    return user.choose("Data", "AND gate").type("Learning rate", "1").settle()
+
+
+def test_scrubbing_shows_the_state_that_training_had(user):
+    slider = user.finish().find("Timeline")
+    user.drag(*(QPoint(x, 8) for x in (30, 60, slider.width() // 2)), on=slider).settle()
+    step = user.session.frame.step
+    assert step_at(0.45, 51_222_200) < step < step_at(0.55, 51_222_200)
+    assert np.array_equal(
+        user.standing.state.buffer, user.session.experiment.run().train(until=step).buffer
+    )
+    assert f"step {step:,}" in user.text("Position")
+
+
+def test_stepping_by_step_update_and_epoch(user):
+    def after(*keys):
+        return user.press(*keys).settle().session.frame.step
+
+    and_gate(user)
+    assert [after("F8", "F8", "F8"), after("F7")] == [3, 2]
+    user.choose("Step by", "by update")
+    assert [after("F8"), after("F8"), after("F7", "F7")] == [4, 5, 1]
+    user.choose("Step by", "by epoch")
+    assert [after("F8", "F8"), after("F7"), after(*["F8"] * 9), after("Shift+F7")] == [8, 4, 24, 0]
+
+
+def test_the_slowest_speed_shows_every_step_and_play_replays(user):
+    and_gate(user).finish().choose("Speed", "1 step/s").click("Play")
+    wait(lambda: user.session.frame.step == 1)
+    user.click("Play").settle()
+    assert (user.session.frame.step, user.player.run.ending) == (1, Ending.CONVERGED)
+
+
+def test_the_step_is_written_out_and_drawn(user):
+    page = and_gate(user).page("Step")
+    user.click("Next update", "Next update", "Next update").settle()
+    text = page.text.toPlainText()
+    for line in (
+        "Step 5, epoch 2: row 1, class 0",
+        "s = 1×0 + 1×0 + 0×1 = 0",
+        "s = 0 counts as positive, so o = 1",
+        "e = t − o = 0 − 1 = −1",
+        "w(bias) = 0 + 1×(−1)×1 = −1",
+        "before: y = −x\nafter: y = −x + 1",
+    ):
+        assert line in text
+    assert drawn(user, "sample").tolist() == [[0, 0]]
+    np.testing.assert_allclose(
+        [drawn(user, n).sum(axis=1) for n in ("before", "learned")], [[0, 0], [1, 1]], atol=1e-9
+    )
+    shaft = np.diff(drawn(user, "weight vector")[:2], axis=0)[0]
+    np.testing.assert_allclose(shaft / np.hypot(*shaft), 0.5**0.5, rtol=0.01)
+
+
+def test_the_trace_lists_any_range_and_exports(user, tmp_path):
+    page = and_gate(user).page("Step")
+    user.click("Trace table…").type("From step", "4").type("To step", "5").settle()
+    assert cells(page.trace_dialog.table) == [
+        ["4", "1", "4", "1", "1", "1", "1", "−1", "0", "1", "1", "1", "0"],
+        ["5", "2", "1", "0", "0", "1", "0", "0", "1", "−1", "1", "1", "−1"],
+    ]
+    user.path = tmp_path / "trace"
+    user.click("Export…")
+    assert (tmp_path / "trace.csv").read_text().splitlines()[2] == "5,2,1,0,0,1,0,0,1,-1,1,1,-1"
+
+
+def test_the_weights_page_follows_and_moves_the_timeline(user):
+    page = user.choose("Data", "Adaline clusters").finish().page("Weights")
+    user.settle()
+    optimum, now = np.column_stack(page.surface.marks.getData())
+    np.testing.assert_allclose(
+        optimum, np.linalg.lstsq(user.standing.problem.inputs.x, 2.0 * user.dataset.y - 1)[0][:2]
+    )
+    assert np.array_equal(now, user.standing.weights[0, :2])
+    user.drag(
+        user.at(*user.player.run.at(1).weights[0, :2], page.surface), on=page.surface.viewport()
+    ).settle()
+    assert (user.session.frame.step, len(page.surface.path.xData)) == (1, 2)
+    assert "held as at step 1." in page.caption.text()
+
+
+def test_pinned_runs_show_what_differs_and_how_each_ended(user):
+    page = user.finish().page("Compare")
+    user.click("Pin").type("Bias value", "300").finish()
+    assert cells(page.table) == [
+        ["Now: Perceptron, bias value 300", "Converged\n8 epochs", "100%"],
+        ["━ Perceptron, bias value 1", "Converged\n256,111 epochs", "100%"],
+    ]
+    x, y = drawn(user, "pin 0").T
+    np.testing.assert_allclose(y, 0.5485 * x + 290.2, atol=0.1)
+    assert [len(line.xData) > 8 for line in page.mistakes.lines] == [True, False]
+    user.click("Unpin").settle()
+    assert (len(cells(page.table)), drawn(user, "pin 0")) == (1, None)
+
+
+def test_every_algorithm_runs_from_the_same_start(user):
+    user.choose("Data", "Moons").menu("Run every algorithm").settle()
+    runs = [user.player.run, *(standing.run for standing in user.session.frame.pinned.values())]
+    assert len({run.settings.algorithm for run in runs}) == 5
+    assert all(
+        np.array_equal(run.course.start, runs[0].course.start) and run.ending for run in runs
+    )
+
+
+def test_dragging_an_outlier_swings_adalines_line_only(user):
+    user.menu("Perceptron against Adaline").settle().click("Live").settle()
+    before = [drawn(user, name) for name in ("learned", "pin 0")]
+    user.drag(user.at(12, 3), user.at(12, 0), user.at(12, -4)).settle()
+    assert np.allclose(drawn(user, "learned"), before[0])
+    assert not np.allclose(drawn(user, "pin 0"), before[1], atol=0.5)
+
+
+def test_a_click_on_a_sweeps_cell_loads_exactly_that_run(user, tmp_path):
+    page = user.page("Sweep")
+    user.type("Steps", "4").type("Seeds", "3").click("Sweep").settle()
+    cell, place = page.sweep.cells("epochs")[3, 2], user.at(2, 3, page.plot)
+    move(page.plot.viewport(), place)
+    assert (
+        f"learning rate 0.0464, bias value 1000: median {cell.median:.0f}, from"
+        in page.caption.text()
+    )
+    QTest.mouseClick(page.plot.viewport(), LEFT, pos=place)
+    assert user.finish().text("Outcome").startswith(f"Converged after {cell.median:.0f} epochs")
+    assert np.array_equal(
+        user.standing.state.buffer, finished(user.session.experiment).latest.buffer
+    )
+    assert (
+        len(page.plot.marks.data)
+        == sum(c.unfinished > 0 for c in page.sweep.cells("epochs").values())
+        > 0
+    )
+    user.path = tmp_path / "sweep.csv"
+    user.click("Export…")
+    assert len(user.path.read_text().splitlines()) == 17
+    user.choose("Algorithm", "Pocket")
+    assert "earlier data or settings" in page.caption.text()
+
+
+def test_one_setting_sweeps_as_a_curve_and_a_sweep_can_be_stopped(user):
+    page = user.choose("Data", "XOR clouds").page("Sweep")
+    page.varied["bias_value"].click()
+    user.type("Sweep epochs", "1e9").click("Sweep")
+    assert (page.running, page.sweep.shape) == (True, (1, 20))
+    assert user.click("Sweep").settle().find("Sweep", type(page.start)).text() == "Sweep"
+    user.type("Sweep epochs", "3").choose("Show", "Accuracy").click("Sweep").settle()
+    assert len(page.sweep.cells("accuracy")) == 20

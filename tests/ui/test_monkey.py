@@ -1,0 +1,253 @@
+"""Random use of everything, while what is shown must always agree with itself.
+
+SLP_MONKEY_ACTIONS and SLP_MONKEY_SEED set a longer or another walk.
+"""
+
+import os
+import random
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QSlider,
+)
+
+from slp_gui.core.numbers import percent
+from slp_gui.core.run import Run
+from slp_gui.data.spreadsheet import point_rows, write_csv
+from slp_gui.experiment.lessons import lessons
+from slp_gui.experiment.wording import equation
+from tests.samples import DEGENERATE, clouds, idx_folder
+from tests.ui.driver import LEFT, Button, accept, breathe, wait
+from tests.ui.test_looks import controls
+from tests.ui.test_plane import drawn
+
+TYPED = [
+    "0",
+    "1",
+    "2",
+    "3",
+    "7",
+    "-1",
+    "0,5",
+    "0.2",
+    "1e-3",
+    "30",
+    "300",
+    "1e6",
+    "1e300",
+    "",
+    "auto",
+    "x",
+    "1, -1, 0.5",
+]
+KEYS = [
+    "F5",
+    "F5",
+    "F6",
+    "Shift+F5",
+    "Ctrl+R",
+    "F7",
+    "F8",
+    "F8",
+    "Shift+F8",
+    "Shift+F8",
+    "Shift+F7",
+    "Ctrl+Z",
+    "Ctrl+Z",
+    "Ctrl+Y",
+    "Ctrl+N",
+    "Ctrl+L",
+    "Ctrl+1",
+    "Ctrl+1",
+    "Ctrl+2",
+    "Tab",
+    "Left",
+    "Up",
+    "Del",
+]
+
+
+class Monkey:
+    def __init__(self, user, folder, seed):
+        self.user, self.folder, self.chance = user, folder, random.Random(seed)
+        self.files = [idx_folder(folder / "images"), folder / "saved.slp", folder / "missing.csv"]
+        for number, dataset in enumerate(
+            [clouds(60, 2, 3), clouds(60, 4, 3), *DEGENERATE.values()]
+        ):
+            self.files.append(folder / f"{number}.csv")
+            write_csv(self.files[-1], point_rows(dataset))
+        user.on_dialog = lambda dialog: accept(dialog) if hasattr(dialog, "buttons") else None
+
+    def act(self):
+        kinds = {
+            self.control: 30,
+            self.key: 25,
+            self.gesture: 14,
+            self.page: 6,
+            self.pause: 6,
+            self.menu: 3,
+            self.file: 2,
+            self.close: 0.2,
+        }
+        self.user.path = None
+        self.user.answers = [
+            self.chance.choice([Button.Discard, Button.Discard, Button.Cancel, Button.Save])
+        ]
+        self.chance.choices(list(kinds), list(kinds.values()))[0]()
+        breathe(0)
+        if popup := QApplication.activePopupWidget():
+            popup.close()
+
+    def spot(self, widget):
+        return QPoint(
+            self.chance.randrange(max(widget.width(), 1)),
+            self.chance.randrange(max(widget.height(), 1)),
+        )
+
+    def control(self):
+        if not (found := controls(self.user)):
+            return
+        control = self.chance.choice(found)
+        control.setFocus()
+        if isinstance(control, QAbstractButton):
+            QTest.mouseClick(control, LEFT, pos=QPoint(8, control.height() // 2))
+        elif isinstance(control, QComboBox):
+            QTest.keyClick(
+                control,
+                self.chance.choice(
+                    [Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Home]
+                ),
+            )
+        elif isinstance(control, QLineEdit):
+            control.selectAll()
+            QTest.keyClicks(
+                control, "\b" + self.chance.choice(TYPED) + "\r" * (self.chance.random() < 0.9)
+            )
+        elif isinstance(control, QSlider):
+            self.user.drag(self.spot(control), self.spot(control), on=control)
+        elif isinstance(control, QAbstractItemView):
+            click = self.chance.choice([QTest.mouseClick, QTest.mouseDClick])
+            click(control.viewport(), LEFT, pos=self.spot(control.viewport()))
+
+    def key(self):
+        self.user.press(self.chance.choice(KEYS))
+
+    def gesture(self):
+        if tab := self.user.tab:
+            area = self.chance.choice([tab.stage.figure] * 3 + [tab.inspector.currentWidget()])
+            widget = area.childAt(self.spot(area)) or area
+            if not isinstance(widget, QComboBox):
+                places = [self.spot(widget) for _ in range(self.chance.randint(1, 4))]
+                if (
+                    area is tab.stage.figure
+                    and self.user.dataset.is_planar
+                    and len(self.user.dataset.y)
+                ):
+                    point = tab.stage.canvas.overlay.scaled(self.chance.choice(self.user.dataset.x))
+                    places[0] = self.user.at(
+                        *np.clip(point, *np.transpose(tab.stage.canvas.box.viewRange()))
+                    ) + QPoint(1, 1)
+                self.user.drag(
+                    *(place + QPoint(1, 1) for place in places), on=widget, each=lambda: breathe(0)
+                )
+
+    def page(self):
+        if tab := self.user.tab:
+            self.user.page(self.chance.choice(tab.inspector.names))
+
+    def pause(self):
+        for _ in range(self.chance.randint(1, 20)):
+            breathe()
+
+    def menu(self):
+        names = [
+            *lessons(),
+            "Note",
+            "Large text",
+            "Classic dark",
+            "Light, for projectors and print",
+            "Copy picture",
+            "Pin this run",
+            "Points",
+            "Weights",
+            "Curves",
+            "Picture",
+        ]
+        self.user.path = self.folder / "export"
+        self.user.answers = [Button.Yes]
+        self.user.window.menus.actions[self.chance.choice(names)].trigger()
+
+    def file(self):
+        saving = self.chance.random() < 0.35
+        self.user.path = self.folder / "saved.slp" if saving else self.chance.choice(self.files)
+        self.user.answers = [self.chance.choice([Button.Discard, Button.Cancel])]
+        self.user.window.menus.actions["Save as" if saving else "Open"].trigger()
+
+    def close(self):
+        font = self.user.window.usual_font
+        self.user.quit()
+        QApplication.setFont(font)
+        self.user.launch()
+
+
+def check_agreement(user):
+    """The line, the numbers and the data on show are of one moment of one run."""
+    frame = user.session.frame
+    if user.player.settled:
+        assert frame.experiment.dataset is user.dataset
+        assert frame.experiment.settings == user.settings
+    standing, readout = frame.standing, user.tab.stage.readout
+    if standing is None:
+        assert readout.learned.text() == readout.accuracy.text() == ""
+        return
+    dataset, problem = frame.experiment.dataset, standing.problem
+    assert (problem.dataset, standing.run.settings) == (dataset, frame.experiment.settings)
+    assert all(pinned.problem.dataset is dataset for pinned in frame.pinned.values() if pinned)
+    assert np.array_equal(standing.weights, standing.run.weights(standing.state))
+    if frame.step and len(dataset.y) < 10_000:
+        accuracy = problem.accuracy(standing.weights, problem.train, standing.run.settings.tie)
+        assert readout.accuracy.text().startswith(f"Training accuracy {percent(accuracy)}")
+    if dataset.is_planar:
+        slopes, offsets = (
+            part[frame.moment.neuron] for part in problem.inputs.own_units(standing.weights)
+        )
+        assert equation(slopes, offsets, problem.inputs.names) in readout.learned.text()
+        canvas = user.tab.stage.canvas
+        if len(slopes) == 2 and (canvas.overlay.unit == 1).all() and np.abs(slopes).max() < 1e200:
+            ends, reach = drawn(user, "learned"), np.abs(canvas.box.viewRange()).max()
+            assert (
+                np.abs(ends @ slopes + offsets)
+                <= 1e-9 * (np.abs(slopes).sum() * reach + abs(offsets))
+            ).all()
+
+
+def check_replay(user):
+    if (standing := user.standing) and standing.state.step * standing.problem.step_cost < 3e7:
+        run = standing.run
+        again = Run(run.problem, run.settings, run.course).train(until=standing.state.step)
+        assert np.array_equal(again.buffer, standing.state.buffer)
+
+
+def test_monkey(user, tmp_path):
+    monkey = Monkey(user, tmp_path, int(os.environ.get("SLP_MONKEY_SEED", "0")))
+    checked = 0
+    for number in range(actions := int(os.environ.get("SLP_MONKEY_ACTIONS", "1000"))):
+        monkey.act()
+        if user.tab:
+            check_agreement(user)
+            checked += user.standing is not None
+        if number % 50 == 49:
+            wait(lambda: user.tab)
+            user.press("Shift+F5")
+            wait(lambda: user.player.settled)
+            check_agreement(user)
+            check_replay(user)
+    assert checked > actions / 3
+    QApplication.clipboard().clear()

@@ -1,0 +1,175 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QLocale
+from PySide6.QtWidgets import QMessageBox
+
+from slp_gui.core.run import Ending, Run
+from slp_gui.ui import failures
+from tests.ui.driver import breathe, wait
+
+
+def endless(user):
+    """A run that would take hours, under way."""
+    user.choose("Data", "XOR clouds").type("Epochs", "1e9").click("Train")
+    wait(lambda: user.session.frame.step > 0)
+    return user
+
+
+def test_train_reproduces_the_viewer_and_the_line_is_seen_to_travel(user):
+    assert (user.text("True line"), user.text("Outcome")) == (
+        "━ true:  y = 0.5x + 300",
+        "Not trained yet",
+    )
+    steps = []
+    user.player.framed.connect(lambda: steps.append(user.session.frame.step))
+    user.click("Train").settle()
+    assert user.text("Learned line") == "━ learned:  y = 0.5485x + 290.2"
+    assert user.text("Outcome") == "Converged after 256,111 epochs, 4,109,297 updates"
+    assert steps == sorted(steps)
+    assert len(set(steps)) > 5
+    assert user.tab.inspector.page("Curves").mistakes.lines[0].yData[-1] == 0
+
+
+def test_pause_holds_and_train_goes_on_to_the_same_result(user):
+    user.press("F5")
+    wait(lambda: user.session.frame.step > 0)
+    held = user.press("F6").settle().session.frame.step
+    assert user.standing.ending is None
+    user.click("Train")
+    wait(lambda: user.session.frame.step != held)
+    assert user.session.frame.step > held
+    assert user.finish().standing.state.updates == 4_109_297
+
+
+def test_stop_ends_the_run_where_it_is_shown_and_reset_clears_it(user):
+    shown = endless(user).session.frame.step
+    user.press("Shift+F5").settle()
+    assert (user.standing.ending, user.player.run.latest.step) == (Ending.STOPPED, shown)
+    assert user.text("Outcome").startswith("Stopped after")
+    assert user.click("Reset").settle().text("Outcome") == "Not trained yet"
+
+
+@pytest.mark.parametrize(
+    "interruption",
+    [
+        lambda user: user.type("Bias value", "2"),
+        lambda user: user.choose("Data", "Moons"),
+        lambda user: user.click("Add").drag(user.at(0, 0)),
+        lambda user: user.click("Train"),
+        lambda user: user.press("Ctrl+Z"),
+    ],
+)
+def test_after_an_interruption_the_old_run_is_never_shown(user, interruption):
+    old, shown = endless(user).player.run, []
+    user.player.framed.connect(lambda: shown.append(user.standing and user.standing.run))
+    interruption(user)
+    wait(lambda: any(shown))
+    assert old not in shown
+
+
+def test_switching_tabs_and_closing_in_mid_run(user):
+    plane = endless(user).player
+    user.press("Ctrl+2")
+    wait(lambda: user.tab)
+    user.click("Train")
+    wait(lambda: user.session.frame.step > 0)
+    assert plane.playing
+    assert user.standing.problem.inputs.images
+
+
+@pytest.mark.parametrize("locale", ["en_US", "de_DE", "ko_KR"])
+def test_number_fields_read_the_same_in_any_locale(user, locale):
+    user.window.setLocale(QLocale(locale))
+    rates = [
+        user.type("Learning rate", text).settings.learning_rate
+        for text in ("1e-4", "0,001", "0.002")
+    ]
+    assert rates == [1e-4, 0.001, 0.002]
+
+
+def test_a_bad_number_is_explained_and_the_one_in_force_comes_back(user):
+    user.type("Bias value", "many")
+    assert (user.text("Bias value"), user.text("Message")) == (
+        "1",
+        "Bias value: “many” is not a number.",
+    )
+
+
+def test_undo_works_while_a_field_has_the_focus(user):
+    assert user.type("Bias value", "7").press("Ctrl+Z").settings.bias_value == 1
+
+
+def test_a_shortcut_takes_the_number_that_is_being_typed(user):
+    assert (
+        user.type("Bias value", "300", enter=False).finish().standing.run.settings.bias_value == 300
+    )
+
+
+def test_auto_is_shown_a_typed_rate_obeyed_and_its_blow_up_cured(user):
+    user.choose("Algorithm", "Adaline").finish()
+    field = user.find("Learning rate")
+    assert (field.text(), field.placeholderText(), user.standing.ending) == (
+        "",
+        "Auto (2.1e−7)",
+        Ending.EPOCH_LIMIT,
+    )
+    assert user.find("Safe range").value() < 0
+    user.type("Learning rate", "0.1").finish()
+    assert (user.standing.ending, user.find("Safe range").value() > 0) == (Ending.DIVERGED, True)
+    assert "above the safe limit" in user.text("Diagnosis")
+    assert user.click("Use a safe rate (2.1e−7)").finish().standing.ending is Ending.EPOCH_LIMIT
+
+
+def test_one_click_speeds_the_viewer_up_and_undo_brings_the_slow_run_back(user):
+    user.finish().click("Use bias value 300").finish()
+    assert (user.text("Bias value"), user.text("Outcome")) == (
+        "300",
+        "Converged after 8 epochs, 119 updates",
+    )
+    user.press("Ctrl+Z").settle()
+    assert (user.text("Bias value"), user.standing.state.updates) == ("1", 4_109_297)
+
+
+def test_a_rate_changed_while_paused_takes_effect_from_there(user):
+    user.choose("Data", "Adaline clusters").choose("Step by", "by epoch").press("F8", "F8").settle()
+    before = user.standing.weights
+    user.type("Learning rate", "0.001").settle()
+    assert (user.session.frame.step, (user.standing.weights == before).all()) == (200, True)
+    run = user.finish().standing.run
+    assert run.course.rates == ((0, 0.05), (200, 0.001))
+    assert (Run(run.problem, run.settings, run.course).train().buffer == run.latest.buffer).all()
+
+
+def test_an_unexpected_error_is_shown_and_logged_and_the_window_goes_on(user, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "excepthook", None)
+        failures.report_errors(user.window)
+        patch.setattr(Run, "advance", lambda *_: 1 / 0)
+        user.click("Train")
+        wait(lambda: user.window.findChild(QMessageBox).isVisible())
+        for _ in range(20):
+            breathe()
+    assert str(failures.log_path()) in user.window.findChild(QMessageBox).text()
+    assert failures.log_path().read_text().count("ZeroDivisionError") == 1
+    assert user.click("Reset").finish().standing.ending is Ending.CONVERGED
+
+
+def test_the_window_is_up_before_numba_loads_and_the_app_exits_cleanly():
+    script = """
+import sys
+from slp_gui.ui import app, main_window
+start = main_window.MainWindow.start
+def check(window, path):
+    print(window.isVisible(), sorted({"numba", "highspy", "scipy", "PIL"} & set(sys.modules)))
+    window.workspace.session.player.framed.connect(window.close)
+    start(window, path)
+main_window.MainWindow.start = check
+sys.exit(app.main())
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, env=os.environ, timeout=120
+    )
+    assert (done.returncode, done.stdout.strip()) == (0, "True []")
