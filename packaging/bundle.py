@@ -65,33 +65,17 @@ def _is_needed(name: str) -> bool:
     return not _UNUSED_FILES.search(path)
 
 
-def _stripped(entry: Entry, folder: Path) -> Entry:
+def needed(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], list[Entry]]:
+    ours = [e for e in binaries if not _from_linux_itself(e[1]) or _CARRIED_LIBRARIES.match(e[0])]
+    return [e for e in ours if _is_needed(e[0])], [e for e in datas if _is_needed(e[0])]
+
+
+def strip(folder: Path) -> None:
     """Only LLVM and Python gain much, and stripping breaks libraries that wheels have patched."""
-    name, source, kind = entry
-    if (
-        sys.platform != "linux"
-        or kind == "SYMLINK"
-        or not re.search("libllvmlite|libpython|lib-dynload", source)
-    ):
-        return entry
-    copy = shutil.copy(source, folder / Path(name).name)
-    subprocess.run(["strip", "--strip-unneeded", copy], check=True)
-    if "llvmlite" not in source:
-        # Python may remember the folder that it was built in; the launcher tells it where it is.
-        subprocess.run(["patchelf", "--remove-rpath", copy], check=True)
-    return name, str(copy), kind
-
-
-def needed(
-    binaries: list[Entry], datas: list[Entry], folder: Path
-) -> tuple[list[Entry], list[Entry]]:
-    kept = [
-        _stripped(entry, folder)
-        for entry in binaries
-        if _is_needed(entry[0])
-        and (not _from_linux_itself(entry[1]) or _CARRIED_LIBRARIES.match(entry[0]))
-    ]
-    return kept, [entry for entry in datas if _is_needed(entry[0])]
+    python = [*folder.rglob("libpython*.so*"), *folder.rglob("lib-dynload/*.so")]
+    subprocess.run(["strip", "--strip-unneeded", *python, *folder.rglob("libllvmlite.so")], check=True)
+    # Python may remember the folder that it was built in; the launcher tells it where it is.
+    subprocess.run(["patchelf", "--remove-rpath", *python], check=True)
 
 
 def _system_notices(sources: list[str]) -> dict[str, list[Path]]:

@@ -24,7 +24,7 @@ analysis = Analysis(
         "slp_gui.core.state": "pyz+py",
     },
 )
-binaries, datas = bundle.needed(analysis.binaries, analysis.datas, made)
+binaries, datas = bundle.needed(analysis.binaries, analysis.datas)
 notices = bundle.write_notices(made, analysis.pure + binaries)
 datas.append((notices.name, str(notices), "DATA"))
 
@@ -43,7 +43,9 @@ programs = [
 ]
 folder = COLLECT(*programs, binaries, datas, name="perceptron-lab")
 
-if sys.platform == "darwin":
+if sys.platform == "linux":
+    bundle.strip(Path(folder.name))
+elif sys.platform == "darwin":
     BUNDLE(
         folder,
         name=f"{APP_NAME}.app",

@@ -46,7 +46,8 @@ def write_csv(path: Path, rows: Iterable[Row], decimal_mark: str = ".") -> None:
 
 
 def point_rows(dataset: Dataset, watch: Watch = unwatched) -> Iterator[Row]:
-    yield [*dataset.features, "label" if dataset.label == "label" else dataset.label + LABEL_SUFFIX]
+    obvious = (*dataset.features, dataset.label) == ("x", "y", "label")
+    yield [*dataset.features, dataset.label + LABEL_SUFFIX * (not obvious)]
     size = max(1, 20_000 // len(dataset.features))
     for start in range(0, len(dataset.y), size):
         watch(start / len(dataset.y))

@@ -83,6 +83,8 @@ class Roles:
 
 
 def _identifiers(columns: Sequence[Column]) -> set[int]:
+    if any(column.heading.endswith(LABEL_SUFFIX) for column in columns):
+        return set()  # The app's own exports hold nothing but features and the label.
     headed = any(column.heading for column in columns)
     found = {
         position

@@ -1,0 +1,114 @@
+"""Training as users get it, with history, curves and test accuracy, beside the peers.
+
+Our times include preparing the inputs. The peers get float64 arrays that are ready.
+"""
+
+import warnings
+from itertools import product
+
+import mlpack
+import numpy as np
+from sklearn.linear_model import Perceptron, SGDClassifier, SGDRegressor
+
+from slp_gui.core.problem import Problem
+from slp_gui.core.run import Ending, Run
+from slp_gui.core.settings import CHOICES, Settings
+from slp_gui.data.images.sets import mnist
+from slp_gui.experiment.presets import generated
+from tests.benchmarks.timing import row, side_by_side, table
+from tests.samples import clouds
+
+VARIANTS = [{"algorithm": name} for name in CHOICES["algorithm"]]
+VARIANTS += [{"algorithm": name, "batch": True} for name in ("adaline", "logistic")]
+
+
+def ours(dataset, settings, threads=1):
+    def train():
+        run = Run(Problem(dataset, settings), settings, threads=threads)
+        run.train()
+        assert run.ending is Ending.EPOCH_LIMIT, "Both sides must do all the epochs."
+
+    return train
+
+
+def arrays(dataset, settings):
+    problem = Problem(dataset, settings)
+    x = dataset.x[problem.train] / (255.0 if dataset.image_shape else 1)
+    return x, problem.contest.labels[problem.train], Run(problem, settings).course.rates[0][1]
+
+
+def theirs(dataset, settings):
+    """scikit-learn's nearest: it has no pocket, no batches and no draws with replacement."""
+    x, y, rate = arrays(dataset, settings)
+    shared = {
+        "max_iter": settings.epochs,
+        "tol": None,
+        "shuffle": settings.order != "file",
+        "eta0": rate,
+    }
+    plain = shared | {"penalty": None, "learning_rate": "constant"}
+    model = {
+        "adaline": SGDRegressor(**plain | {"eta0": min(rate, 0.1 / (x * x).sum(axis=1).max())}),
+        "logistic": SGDClassifier("log_loss", **plain),
+        "averaged": SGDClassifier("perceptron", average=True, **plain),
+    }.get(settings.algorithm, Perceptron(**shared))
+    return lambda: model.fit(x, 2.0 * y - 1 if settings.algorithm == "adaline" else y)
+
+
+def compare(title, goal, dataset, settings):
+    own, peer = side_by_side(ours(dataset, settings), theirs(dataset, settings))
+    row(title, f"{own * 1e3:.0f} ms", f"{peer * 1e3:.0f} ms", f"{peer / own:.1f} ×", goal)
+
+
+def main():
+    warnings.simplefilter("ignore")
+    digits, viewer = mnist(), generated("viewer")
+    pair, ten = Settings(classes=("2", "3"), epochs=50), Settings(order="shuffle", epochs=10)
+    table("work", "ours", "peer", "ratio", "goal")
+    compare("perceptron, 2 against 3, 50 epochs", "10 ×", digits, pair)
+    compare("the same, shuffled", "10 ×", digits, pair.changed(order="shuffle"))
+    compare("perceptron, 4 against 9, 50 epochs", "10 ×", digits, pair.changed(classes=("4", "9")))
+    compare("Adaline, 2 against 3, 50 epochs", "10 ×", digits, pair.changed(algorithm="adaline"))
+    compare(
+        "perceptron, the viewer, 100,000 epochs",
+        "6 ×",
+        viewer.dataset,
+        viewer.settings.changed(epochs=100_000),
+    )
+    x, y, _ = arrays(digits, ten)
+    one, two, scikit, other = side_by_side(
+        ours(digits, ten),
+        ours(digits, ten, threads=2),
+        theirs(digits, ten),
+        lambda: mlpack.perceptron(
+            training=x, labels=y, max_iterations=ten.epochs, copy_all_inputs=True
+        ),
+        rounds=3,
+    )
+    for title, own, peer, goal in (
+        ("perceptron, ten classes, 10 shuffled epochs", one, scikit, "20 ×"),
+        ("the same, beside mlpack", one, other, ""),
+        ("the same on two cores, beside ours on one", two, one, "faster"),
+    ):
+        row(title, f"{own * 1e3:.0f} ms", f"{peer * 1e3:.0f} ms", f"{peer / own:.1f} ×", goal)
+
+    shapes = ((5_000, 2, 400), (5_000, 30, 200), (5_000, 500, 40))
+    table(
+        "× scikit-learn (goal 3): file / shuffle / random",
+        *(f"{r:,} × {f}, {e} epochs" for r, f, e in shapes),
+    )
+    for variant in VARIANTS:
+        ratios = []
+        for (rows, features, epochs), order in product(shapes, CHOICES["order"]):
+            dataset = clouds(rows, features, gap=1.6 / np.sqrt(features), seed=3)
+            settings = Settings(order=order, epochs=epochs, **variant)
+            own, peer = side_by_side(ours(dataset, settings), theirs(dataset, settings), rounds=3)
+            ratios.append(f"{peer / own:.1f}")
+        row(
+            variant["algorithm"] + ", batch" * ("batch" in variant),
+            *(" / ".join(ratios[i : i + 3]) for i in (0, 3, 6)),
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,192 @@
+"""Frame rates, waits and stalls in the real window. It starts with no compiled kernels."""
+
+import os
+import random
+import tempfile
+import time
+from pathlib import Path
+
+from PySide6.QtCore import QPointF
+
+from slp_gui.data.generators import Recipe
+from slp_gui.data.spreadsheet import point_rows, write_csv
+from slp_gui.data.tables.columns import guess_roles
+from slp_gui.data.tables.loading import load_table
+from slp_gui.data.tables.table import open_table
+from slp_gui.experiment import presets, storage
+from slp_gui.ui.files.dialogs import wait_for
+from tests.benchmarks.stage import perform
+from tests.benchmarks.timing import row, table
+from tests.samples import clouds
+
+FRAME_SECONDS = 2.5
+
+
+class Script:
+    def __init__(self, stage, folder):
+        self.stage, self.folder = stage, folder
+
+    def time(self, title, goal, *steps):
+        took, stall = self.stage.measure(lambda: [step() for step in steps])
+        row(title, f"{took * 1e3:,.0f} ms", goal, f"{stall * 1e3:.0f} ms")
+
+    def frames(self, title, nudge):
+        """New frames a second, while the mouse reports 125 times a second."""
+        stage, count, started = self.stage, [], time.perf_counter()
+        link = stage.player.framed.connect(lambda: count.append(1))
+
+        def go_on():
+            share = (time.perf_counter() - started) / FRAME_SECONDS
+            nudge(min(share, 1))
+            return share >= 1
+
+        took, stall = stage.measure(lambda: stage.until(go_on, 8))
+        stage.player.disconnect(link)
+        row(title, f"{len(count) / took:.0f} frames/s", "60", f"{stall * 1e3:.0f} ms")
+
+    def finish(self):
+        self.stage.player.skip_to_end()
+        self.stage.shown()
+
+    def load(self, experiment):
+        self.stage.window.take_up(experiment)
+        self.stage.idle()
+
+    def fluency(self, name):
+        stage, workspace = self.stage, self.stage.window.workspace
+        self.finish()
+        stage.idle()
+        stage.player.play()
+        self.frames(f"playing, {name}", lambda _: None)
+        slider = workspace.timeline.slider
+        self.frames(
+            f"scrubbing, {name}",
+            lambda share: slider.setValue(round(abs(1 - 2 * share) * slider.maximum())),
+        )
+        stage.session.set_live(True)
+        stage.idle()
+        canvas = workspace.stage.canvas
+        grip = QPointF(
+            canvas.mapFromScene(
+                canvas.box.mapViewToScene(QPointF(*stage.session.experiment.dataset.x[0]))
+            )
+        )
+        canvas.tools.press(grip)
+        self.frames(
+            f"dragging with Live on, {name}",
+            lambda share: canvas.tools.drag(grip + QPointF(5 + 300 * share, 0)),
+        )
+        canvas.tools.cancel()
+        stage.session.set_live(False)
+        stage.player.stop()
+
+    def seeks(self, title, goal):
+        stage, chance = self.stage, random.Random(1)
+        self.finish()
+        stage.idle()
+        run = stage.player.run
+        times = [
+            stage.measure(
+                lambda: (stage.player.seek(chance.randrange(run.latest.step)), stage.shown())
+            )
+            for _ in range(40)
+        ]
+        slowest, stall = (max(column) for column in zip(*times, strict=True))
+        title = f"slowest of 40 seeks, {title} ({run.history_bytes / 1e6:.1f} MB of history)"
+        row(title, f"{slowest * 1e3:.0f} ms", goal, f"{stall * 1e3:.0f} ms")
+
+    def open_table(self, title, goal, dataset):
+        path, window = self.folder / "table.csv", self.stage.window
+        wait_for(window, "", lambda _: write_csv(path, point_rows(dataset)))
+
+        def read(watch):
+            opened = open_table(path)
+            return presets.for_table(load_table(opened, guess_roles(opened.columns), watch).dataset)
+
+        self.time(
+            title, goal, lambda: window.take_up(*wait_for(window, "", read)), self.stage.shown
+        )
+        self.stage.idle()
+
+    def plane(self):
+        stage, viewer = self.stage, presets.generated("viewer")
+        self.fluency("200 points")
+        self.load(viewer)
+        page = stage.window.workspace.inspector.page("Sweep")
+        self.time(
+            "sweep of 20 × 20 × 5 × 1,000 epochs",
+            "1,000 ms",
+            page.start.click,
+            lambda: stage.until(lambda: not page.running),
+        )
+        stage.window.workspace.inspector.page("Curves")
+        noisy = viewer.with_recipe(Recipe("viewer", {"label_noise": 0.05})).changed(
+            epochs=5_000_000
+        )
+        self.load(noisy)
+        stage.player.train()
+        stage.until(lambda: stage.session.frame.step > 1_000)
+        self.time("Stop, in mid-run", "100 ms", stage.player.stop, stage.shown)
+        self.load(noisy)
+        self.seeks("a billion steps", "50 ms")
+        million = Recipe("blobs", {"count": 1_000_000, "spread": 1.5}).generate(1)
+        self.open_table("opening 1,000,000 rows of 2 features", "3,000 ms", million)
+        self.fluency("1,000,000 points")
+        self.time(
+            "saving them",
+            "",
+            lambda: wait_for(
+                stage.window,
+                "",
+                lambda w: storage.save(stage.session.experiment, self.folder / "t.slp", w),
+            ),
+        )
+        for name in ("Points", "Step", "Weights", "Curves"):
+            self.time(
+                f"their {name} page",
+                "",
+                lambda name=name: stage.window.workspace.inspector.page(name),
+                stage.idle,
+            )
+        self.open_table("opening 100,000 rows of 100 features", "", clouds(100_000, 100, gap=0.2))
+        self.time("training them for 100 epochs", "", self.finish)
+        self.load(viewer)
+
+    def digits(self):
+        stage = self.stage
+        self.time(
+            "first visit to Digits, compiling",
+            "",
+            lambda: stage.window.tabs.setCurrentIndex(1),
+            stage.idle,
+        )
+        ten = stage.session.experiment.changed(
+            classes=(), epochs=10, order="shuffle", init="zeros", algorithm="averaged"
+        )
+        for title, goal, experiment in (
+            ("ten epochs of one-vs-rest", "1,000 ms", ten),
+            (
+                "the pairwise vote, deskewed",
+                "3,000 ms",
+                ten.changed(multiclass="pairwise", deskew=True),
+            ),
+        ):
+            self.time(
+                f"getting ready for {title}, compiling", "", lambda e=experiment: self.load(e)
+            )
+            self.time(f"Train to result: {title}", goal, stage.player.train, stage.shown)
+            self.seeks(title, "100 ms")
+
+
+def script(stage, start):
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["SLP_CACHE_DIR"] = folder
+        steps = Script(stage, Path(folder))
+        table("work", "measured", "goal", "longest stall (goal 50 ms)")
+        steps.time("loading numba and compiling", "", start, stage.idle)
+        steps.plane()
+        steps.digits()
+
+
+if __name__ == "__main__":
+    perform(script)
