@@ -73,7 +73,9 @@ def needed(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], list
 def strip(folder: Path) -> None:
     """Only LLVM and Python gain much, and stripping breaks libraries that wheels have patched."""
     python = [*folder.rglob("libpython*.so*"), *folder.rglob("lib-dynload/*.so")]
-    subprocess.run(["strip", "--strip-unneeded", *python, *folder.rglob("libllvmlite.so")], check=True)
+    subprocess.run(
+        ["strip", "--strip-unneeded", *python, *folder.rglob("libllvmlite.so")], check=True
+    )
     # Python may remember the folder that it was built in; the launcher tells it where it is.
     subprocess.run(["patchelf", "--remove-rpath", *python], check=True)
 

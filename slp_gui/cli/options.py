@@ -13,7 +13,8 @@ from slp_gui.core.errors import InputError
 from slp_gui.core.numbers import split_list
 from slp_gui.core.settings import CHOICES, EXTRA_INPUTS, LIMITS, START_LIMIT
 from slp_gui.data.generators import GENERATORS
-from slp_gui.data.tables.table import ENCODINGS, Reading
+from slp_gui.data.tables.table import Reading
+from slp_gui.data.tables.text import ENCODINGS
 
 _HELP = {
     "learning_rate": "a number, or auto for a safe one",

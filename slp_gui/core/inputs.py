@@ -77,11 +77,11 @@ class Inputs:
         if settings.scale == "standard":
             self._standardise()
         self.x = self.for_kernel(self.values)
-        if self.images:
+        self.scaling = np.zeros((2, 0), self.dtype)
+        if self.images and settings.scale == "standard":
             self.scaling = aligned_zeros((2, self.width), self.dtype)
             self.scaling[:, : self.size] = 255 * self.offset, 1 / (255 * self.spread)
-        else:
-            self.scaling = np.zeros((2, 0))
+        elif not self.images:
             self._refuse_overflow(settings)
 
     def expand(self, samples: Array) -> Array:
@@ -120,7 +120,7 @@ class Inputs:
         if not self.images:
             return x[:, : self.size + 1]
         fed = np.full((len(x), self.size + 1), self.bias_value, np.float64)
-        fed[:, :-1] = (x - self.scaling[0, : self.size]) * self.scaling[1, : self.size]
+        fed[:, :-1] = (x / 255 - self.offset) / self.spread
         return fed
 
     def own_units(self, weights: Array) -> tuple[Array, Array]:
@@ -135,7 +135,7 @@ class Inputs:
     def radius_squared(self) -> float:
         """The largest ‖x‖² of a training row, bias included."""
         largest = 0.0
-        plain_pixels = self.images and not self.offset.any()
+        plain_pixels = self.images and not self.scaling.size
         for rows in blocks(self._train, self.width):
             block = self.x.take(rows, axis=0)
             block = block.astype(np.float32) if plain_pixels else self.fed_from(block)

@@ -1,5 +1,6 @@
 """A data set made ready for learning: its classes, its training and test rows, and its inputs."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -126,12 +127,15 @@ class Problem:
         x = self.inputs.for_kernel(self.inputs.expand(samples))
         return self.scores(weights, np.arange(len(x), dtype=np.uint32), x)
 
-    def predict(self, weights: Array, rows: Array, tie: str) -> Array:
-        pieces = [
-            self.contest.predict(self.scores(weights, piece), tie)
-            for piece in blocks(rows, len(weights))
-        ]
-        return np.concatenate(pieces) if pieces else np.zeros(0, np.int8)
+    def predict(self, weights: Array, rows: Array, tie: str, threads: int = 1) -> Array:
+        def classes(piece: Array) -> Array:
+            return self.contest.predict(self.scores(weights, piece), tie)
+
+        pieces = list(blocks(rows, len(weights)))
+        if len(pieces) < 2:
+            return classes(rows)
+        with ThreadPoolExecutor(threads) as pool:
+            return np.concatenate(list(pool.map(classes, pieces)))
 
     def accuracy(self, weights: Array, rows: Array, tie: str) -> float | None:
         if not len(rows):

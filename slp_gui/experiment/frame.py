@@ -12,6 +12,7 @@ from slp_gui.core.rates import safe_limit
 from slp_gui.core.run import Ending, Run
 from slp_gui.core.state import State
 from slp_gui.core.trace import Step, step_between
+from slp_gui.core.training import thread_count
 from slp_gui.experiment.experiment import Experiment, Pin
 
 
@@ -29,7 +30,7 @@ class Standing:
     @classmethod
     def of(cls, run: Run, state: State) -> "Standing":
         problem, weights = run.problem, run.weights(state)
-        predicted = problem.predict(weights, problem.rows, run.settings.tie)
+        predicted = problem.predict(weights, problem.rows, run.settings.tie, thread_count())
         train, test = np.split(predicted == problem.truth, [len(problem.train)])
         tested = np.count_nonzero(test) / len(test) if len(test) else None
         return cls(run, state, weights, predicted, np.count_nonzero(train) / len(train), tested)

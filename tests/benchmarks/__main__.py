@@ -13,6 +13,7 @@ PARTS = ("training", "startup", "window", "growth", "memory")
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"There is no part {unknown.pop()}; there are {', '.join(PARTS)}.")
 environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+environment.pop("PYTHONDONTWRITEBYTECODE", None)  # Users' Python keeps its bytecode.
 if sys.platform == "linux" and not os.environ.get("DISPLAY"):
     environment["QT_QPA_PLATFORM"] = "offscreen"
 print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")

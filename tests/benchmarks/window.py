@@ -76,7 +76,7 @@ class Script:
             f"dragging with Live on, {name}",
             lambda share: canvas.tools.drag(grip + QPointF(5 + 300 * share, 0)),
         )
-        canvas.tools.cancel()
+        canvas.tools.release()
         stage.session.set_live(False)
         stage.player.stop()
 

@@ -8,7 +8,7 @@ from numba import njit, types
 
 from slp_gui.core.dataset import Array
 from slp_gui.core.kernels.compiler import Kernel, array, compiled
-from slp_gui.core.kernels.vectors import add, convert, dot, prefetch
+from slp_gui.core.kernels.vectors import add, dot, feed, local_row, prefetch
 from slp_gui.core.rules import POCKET_EVERY_UPDATE_ROWS, ErrorTerm, Report
 from slp_gui.core.state import (
     AUDIT,
@@ -45,6 +45,23 @@ def _mix(z: np.uint64) -> np.uint64:
     z = (z ^ (z >> _u(30))) * _u(0xBF58476D1CE4E5B9)
     z = (z ^ (z >> _u(27))) * _u(0x94D049BB133111EB)
     return z ^ (z >> _u(31))
+
+
+@_part
+def _arrange(order: Array, rows: Array, ordering: int, key: np.uint64) -> None:
+    """One epoch's rows: as listed, by an inside-out shuffle, or drawn with replacement."""
+    stream, n = _mix(key), len(rows)
+    for i in range(n):
+        stream += _u(0x9E3779B97F4A7C15)
+        choices = n if ordering == _RANDOM else i + 1
+        order[i] = i if ordering == _FILE else (_mix(stream) >> _u(32)) * _u(choices) >> _u(32)
+    for i in range(n):
+        drawn = order[i]
+        if ordering == _RANDOM:
+            order[i] = rows[drawn]
+        else:
+            order[i] = order[drawn]
+            order[drawn] = rows[i]
 
 
 @_part
@@ -95,11 +112,10 @@ def scorer(images: bool, lanes: int, width: int) -> Kernel:
             row = rows[position]
             if images:
                 prefetch(x, rows[min(position + _AHEAD, len(rows) - 1)])
-                convert(x, row, scaling, fed)
-            for k in range(len(weights)):
-                scores[position, k] = dot(
-                    weights, k, fed if images else x, 0 if images else row, lanes, width
-                )
+                scores[position, 0] = feed(x, row, scaling, fed, weights, 0, lanes)
+            inputs, j = (fed, 0) if images else (x, row)
+            for k in range(int(images), len(weights)):
+                scores[position, k] = dot(weights, k, inputs, j, lanes, width)
 
     scores = array(np.float32 if images else np.float64, 2, writable=True)
     return compiled(score, (images, lanes, width), *_input_types(images), scores)
@@ -141,6 +157,9 @@ def trainer(
         watched, number = update
         n = len(rows)
         inputs = fed if images else x
+        w = local_row(width) if width else weights
+        for column in range(width):
+            w[0, column] = weights[0, column]
         eager = pocket and n <= POCKET_EVERY_UPDATE_ROWS
         epoch, position = divmod(clock[STEP], n)
         go_on = True
@@ -149,16 +168,7 @@ def trainer(
             held = 1 if ordering == _FILE else epoch + 1
             if order[n] != held:
                 order[n] = held
-                stream = _mix(_u(seed) << _u(32) | _u(epoch))
-                for i in range(n):
-                    stream += _u(0x9E3779B97F4A7C15)
-                    draw = _mix(stream) >> _u(32)
-                    if ordering == _RANDOM:
-                        order[i] = rows[draw * _u(n) >> _u(32)]
-                    else:
-                        other = draw * _u(i + 1) >> _u(32) if ordering == _SHUFFLE else _u(i)
-                        order[i] = order[other]
-                        order[other] = rows[i]
+                _arrange(order, rows, ordering, _u(seed) << _u(32) | _u(epoch))
 
             end = min(n, position + until - clock[STEP])
             begin = position
@@ -167,8 +177,7 @@ def trainer(
                 position += 1
                 if lanes > 1:
                     prefetch(x, order[_u(min(position + _AHEAD, n - 1))])
-                if images:
-                    convert(x, row, scaling, fed)
+                leading = feed(x, row, scaling, fed, w, first, lanes) if images else 0.0
                 j = 0 if images else row
                 label = _u(labels[row])
                 for neuron in range(first, last):
@@ -176,7 +185,9 @@ def trainer(
                     sign = signs[label, k]
                     if not width and sign == 0.0:
                         continue
-                    score = dot(weights, k, inputs, j, lanes, width)
+                    score = leading
+                    if not (images and neuron == first):
+                        score = dot(w, k, inputs, j, lanes, width)
                     sums[k, SCORE] = score
                     if averaged or batch:
                         counts[k, SEEN] += 1
@@ -198,7 +209,7 @@ def trainer(
                     if batch:
                         add(memory, k, error, inputs, j, lanes, width)
                     elif error != 0.0:
-                        add(weights, k, rate * error, inputs, j, lanes, width)
+                        add(w, k, rate * error, inputs, j, lanes, width)
                         counts[k, UPDATES] += 1
                         if averaged:
                             earlier = counts[k, SEEN] - 1
@@ -210,7 +221,7 @@ def trainer(
             clock[STEP] += position - begin
             clock[ROW] = order[position - 1]
             if clock[STATUS] != RUNNING:
-                return
+                break
 
             whole_epoch = position == n
             clean = threshold and whole_epoch
@@ -218,24 +229,26 @@ def trainer(
                 clean = clean and counts[neuron, MISTAKES] == 0
             # Random draws can miss a sample, so there a clean epoch proves nothing by itself.
             if threshold and (eager or (pocket and whole_epoch) or (clean and ordering == _RANDOM)):
-                for neuron in range(first, last):
-                    counts[neuron, AUDIT] = 0
                 for i in range(n):
                     row = rows[i]
-                    if images:
-                        convert(x, row, scaling, fed)
+                    leading = feed(x, row, scaling, fed, w, first, lanes) if images else 0.0
                     for neuron in range(first, last):
                         k = _u(neuron)
                         sign = signs[_u(labels[row]), k]
                         if width or sign != 0.0:
-                            score = dot(weights, k, inputs, 0 if images else row, lanes, width)
+                            score = leading
+                            if not (images and neuron == first):
+                                score = dot(w, k, inputs, 0 if images else row, lanes, width)
                             counts[k, AUDIT] += _wrong(score, sign, tie_winner)
+                    if last - first == 1 and counts[first, AUDIT] > counts[first, FEWEST]:
+                        break
                 for neuron in range(first, last):
                     clean = clean and counts[neuron, AUDIT] == 0
                     if pocket and counts[neuron, AUDIT] < counts[neuron, FEWEST]:
                         counts[neuron, FEWEST] = counts[neuron, AUDIT]
-                        for column in range(weights.shape[1]):
-                            memory[neuron, column] = weights[neuron, column]
+                        for column in range(width or w.shape[1]):
+                            memory[neuron, column] = w[neuron, column]
+                    counts[neuron, AUDIT] = 0
             if not whole_epoch:
                 continue
 
@@ -244,7 +257,7 @@ def trainer(
             slot = clock[RECORDS]
             for neuron in range(first, last):
                 if batch and counts[neuron, SEEN] > 0:
-                    add(weights, neuron, rate / counts[neuron, SEEN], memory, neuron, lanes, width)
+                    add(w, neuron, rate / counts[neuron, SEEN], memory, neuron, lanes, width)
                     for column in range(weights.shape[1]):
                         memory[neuron, column] = 0.0
                     counts[neuron, SEEN] = 0
@@ -261,6 +274,8 @@ def trainer(
                 sums[neuron, SQUARED] = 0.0
             if clean:
                 clock[STATUS] = CONVERGED
+        for column in range(width):
+            weights[0, column] = w[0, column]
 
     real = np.float32 if images else np.float64
     return compiled(

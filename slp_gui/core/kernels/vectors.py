@@ -7,15 +7,17 @@ lanes are folded in halves. One lane is the plain left-to-right sum.
 `lanes` and `width` must be compile-time constants; a `width` of 0 means the array's own.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
+from numba.np.arrayobj import populate_array
 
 _INT = ir.IntType(32)
+_INDEX = cgutils.intp_t
 
 
 class _Row:
@@ -38,52 +40,63 @@ class _Row:
     def store(self, column: Any, vector: Any) -> None:
         self.builder.store(vector, self._address(column, vector.type.count), align=1)
 
-    def each(self, first: int, lanes: int, width: int, body: Callable[[Any], None]) -> None:
-        """Emit `body(column)` for each vector from column `first`: unrolled if `width` is known."""
-        index = self.width.type
+    def between(self, first: Any, last: Any, lanes: int) -> Iterator[Any]:
+        """The body of a `for` over this is emitted once, as the body of a compiled loop."""
+        with cgutils.for_range_slice(self.builder, first, last, _INDEX(lanes)) as (column, _):
+            yield column
+
+    def columns(self, lanes: int, width: int = 0) -> Iterator[Any]:
+        """Where each vector starts: unrolled if `width` is known."""
         if width:
-            for column in range(first, width, lanes):
-                body(index(column))
-        else:
-            loop = cgutils.for_range_slice(self.builder, index(first), self.width, index(lanes))
-            with loop as (column, _):
-                body(column)
+            return map(_INDEX, range(0, width, lanes))
+        return self.between(_INDEX(0), self.width, lanes)
 
 
 def _pick(builder: Any, vector: Any, lanes: list[int]) -> Any:
     return builder.shuffle_vector(vector, vector, ir.VectorType(_INT, len(lanes))(lanes))
 
 
+class _Score:
+    """Emits the sum of a row of weights times vectors of inputs."""
+
+    def __init__(self, weights: _Row, lanes: int) -> None:
+        self._weights, self._lanes, self._builder = weights, lanes, weights.builder
+        # Adding to −0 changes no number, so the compiler can drop that first addition.
+        nothing = ir.VectorType(weights.element, lanes)([-0.0] * lanes)
+        self._total = cgutils.alloca_once_value(self._builder, nothing)
+
+    def add(self, column: Any, inputs: Any) -> None:
+        builder = self._builder
+        product = builder.fmul(self._weights.load(column, self._lanes), inputs)
+        builder.store(builder.fadd(builder.load(self._total), product), self._total)
+
+    def result(self) -> Any:
+        builder, folded = self._builder, self._builder.load(self._total)
+        while (half := folded.type.count // 2) > 0:
+            low = _pick(builder, folded, list(range(half)))
+            folded = builder.fadd(low, _pick(builder, folded, list(range(half, 2 * half))))
+        return builder.fpext(builder.extract_element(folded, _INT(0)), ir.DoubleType())
+
+
 @intrinsic(prefer_literal=True)
-def dot(_typing: Any, a: Any, i: Any, b: Any, j: Any, lanes: Any, width: Any) -> Any:
+def dot(_typing: Any, a: Any, _i: Any, b: Any, _j: Any, lanes: Any, width: Any) -> Any:
     """a[i] · b[j]"""
     count = lanes.literal_value
 
     def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        left = _Row(context, builder, a, values[0], values[1])
-        right = _Row(context, builder, b, values[2], values[3])
-
-        def product(column: Any) -> Any:
-            return builder.fmul(left.load(column, count), right.load(column, count))
-
-        total = cgutils.alloca_once_value(builder, product(left.width.type(0)))
-        left.each(
-            count,
-            count,
-            width.literal_value,
-            lambda column: builder.store(builder.fadd(builder.load(total), product(column)), total),
-        )
-        folded = builder.load(total)
-        while (half := folded.type.count // 2) > 0:
-            low = _pick(builder, folded, list(range(half)))
-            folded = builder.fadd(low, _pick(builder, folded, list(range(half, 2 * half))))
-        return context.cast(builder, builder.extract_element(folded, _INT(0)), a.dtype, types.f8)
+        score = _Score(_Row(context, builder, a, values[0], values[1]), count)
+        inputs = _Row(context, builder, b, values[2], values[3])
+        for column in inputs.columns(count, width.literal_value):
+            score.add(column, inputs.load(column, count))
+        return score.result()
 
     return types.f8(a, types.intp, b, types.intp, lanes, width), emit
 
 
 @intrinsic(prefer_literal=True)
-def add(_typing: Any, a: Any, i: Any, _factor: Any, b: Any, j: Any, lanes: Any, width: Any) -> Any:
+def add(
+    _typing: Any, a: Any, _i: Any, _factor: Any, b: Any, _j: Any, lanes: Any, width: Any
+) -> Any:
     """a[i] += factor · b[j]"""
     count = lanes.literal_value
 
@@ -92,35 +105,57 @@ def add(_typing: Any, a: Any, i: Any, _factor: Any, b: Any, j: Any, lanes: Any, 
         source = _Row(context, builder, b, values[3], values[4])
         single = builder.insert_element(ir.VectorType(target.element, 1)(None), values[2], _INT(0))
         factor = _pick(builder, single, [0] * count)
-
-        def body(column: Any) -> None:
+        for column in target.columns(count, width.literal_value):
             change = builder.fmul(factor, source.load(column, count))
             target.store(column, builder.fadd(target.load(column, count), change))
-
-        target.each(0, count, width.literal_value, body)
 
     return types.void(a, types.intp, a.dtype, b, types.intp, lanes, width), emit
 
 
-@intrinsic
-def convert(_typing: Any, pixels: Any, _i: Any, scaling: Any, fed: Any) -> Any:
-    """fed[0, :size] = (pixels[i] − scaling[0]) · scaling[1]"""
+@intrinsic(prefer_literal=True)
+def feed(
+    _typing: Any, pixels: Any, _i: Any, scaling: Any, fed: Any, weights: Any, _k: Any, lanes: Any
+) -> Any:
+    """Turn pixels[i] into the inputs fed[0], and return weights[k] · fed[0] from the same pass.
 
-    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> None:
-        index = values[1].type
+    An input is (pixel − scaling[0]) · scaling[1], or pixel / 255 if `scaling` has no columns.
+    """
+    count = lanes.literal_value
+
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         source = _Row(context, builder, pixels, values[0], values[1])
-        offset, factor = (_Row(context, builder, scaling, values[2], index(i)) for i in (0, 1))
-        target = _Row(context, builder, fed, values[3], index(0))
-        whole = builder.and_(source.width, index(-16))
-        for lanes, first, last in ((16, index(0), whole), (1, whole, source.width)):
-            with cgutils.for_range_slice(builder, first, last, index(lanes)) as (column, _):
-                value = builder.uitofp(
-                    source.load(column, lanes), ir.VectorType(target.element, lanes)
-                )
-                value = builder.fsub(value, offset.load(column, lanes))
-                target.store(column, builder.fmul(value, factor.load(column, lanes)))
+        offset, factor = (_Row(context, builder, scaling, values[2], _INDEX(i)) for i in (0, 1))
+        target = _Row(context, builder, fed, values[3], _INDEX(0))
+        score = _Score(_Row(context, builder, weights, values[4], values[5]), count)
 
-    return types.void(pixels, types.intp, scaling, fed), emit
+        def convert(column: Any, size: int, scaled: bool) -> Any:
+            kind = ir.VectorType(target.element, size)
+            value = builder.uitofp(source.load(column, size), kind)
+            if scaled:
+                value = builder.fsub(value, offset.load(column, size))
+            value = builder.fmul(
+                value, factor.load(column, size) if scaled else kind([1 / 255] * size)
+            )
+            target.store(column, value)
+            return value
+
+        whole, halves = (builder.and_(source.width, _INDEX(-n)) for n in (count, count // 2))
+        with builder.if_else(cgutils.is_not_null(builder, offset.width)) as branches:
+            for branch, scaled in zip(branches, (True, False), strict=True):
+                with branch:
+                    for first, last, size in (
+                        (whole, halves, count // 2),
+                        (halves, source.width, 1),
+                    ):
+                        for column in source.between(first, last, size):
+                            convert(column, size, scaled)
+                    for column in source.between(_INDEX(0), whole, count):
+                        score.add(column, convert(column, count, scaled))
+        for column in target.between(whole, target.width, count):
+            score.add(column, target.load(column, count))
+        return score.result()
+
+    return types.f8(pixels, types.intp, scaling, fed, weights, types.intp, lanes), emit
 
 
 @intrinsic
@@ -131,11 +166,23 @@ def prefetch(_typing: Any, a: Any, _i: Any) -> Any:
         row = _Row(context, builder, a, values[0], values[1])
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
         hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-
-        def body(column: Any) -> None:
+        for column in row.columns(512 // a.dtype.bitwidth):
             address = builder.bitcast(builder.gep(row.start, [column]), cgutils.voidptr_t)
             builder.call(hint, [address, _INT(0), _INT(3), _INT(1)])
 
-        row.each(0, 512 // a.dtype.bitwidth, 0, body)
-
     return types.void(a, types.intp), emit
+
+
+@intrinsic(prefer_literal=True)
+def local_row(_typing: Any, width: Any) -> Any:
+    """A (1, width) array that nothing else can point into, so that it can live in registers."""
+    kind, size = types.Array(types.f8, 2, "C"), width.literal_value
+
+    def emit(context: Any, builder: Any, _signature: Any, _values: Any) -> Any:
+        row = context.make_array(kind)(context, builder)
+        data = cgutils.alloca_once(builder, ir.DoubleType(), size=max(size, 1))
+        shape, strides = [_INDEX(1), _INDEX(size)], [_INDEX(8 * size), _INDEX(8)]
+        populate_array(row, data, shape, strides, _INDEX(8), meminfo=None)
+        return row._getvalue()
+
+    return kind(width), emit

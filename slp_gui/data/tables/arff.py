@@ -26,14 +26,13 @@ def _unquoted(text: str) -> str:
     return text.replace("\\'", "")
 
 
-def arff_source(text: str) -> Source:
+def arff_source(text: str, later_blocks: list[str]) -> Source:
     data = _DATA.search(text)
     attributes = _ATTRIBUTE.findall(text, 0, data.start()) if data else []
     if not data or not attributes:
         raise InputError("An ARFF file needs @attribute lines and then @data.")
-    plain = delimited(
-        text, data.end(), "'" if re.search(r",\s*'", text[data.end() :][:100_000]) else '"'
-    )
+    rows, first = text[data.end() :], 1 + text.count("\n", 0, data.end())
+    plain = delimited([rows, *later_blocks], first, "'" if re.search(r",\s*'", rows) else '"')
     # A sparse row leaves out zeros, and a nominal attribute's zero is its first value.
     zeros = [_unquoted(first) or "0" for _, first in attributes]
 

@@ -2,11 +2,10 @@
 
 import csv
 import io
-import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from slp_gui.core.errors import InputError
 from slp_gui.data.tables.cells import marks_of
@@ -17,9 +16,6 @@ Record = tuple[int, list[str]]
 COMMENT_MARKS = ("#", "%", "//", "```")
 _HEAD_ROWS = 1_000
 _SAMPLE_CELLS = 30_000
-_BLOCK = 1 << 18
-_LONGEST_LINE = 1 << 20
-_BREAK = re.compile(r"\r\n?|\n")
 _DELIMITERS = (",", ";", "\t", "|", " ")
 
 
@@ -51,15 +47,8 @@ class Source:
         return rows
 
 
-def _lines(text: str, start: int) -> Iterator[str]:
-    """Split a block at a time, so that a long file is never held twice."""
-    while start < len(text):
-        found = _BREAK.search(text, start + _BLOCK, start + _BLOCK + _LONGEST_LINE)
-        if not found and len(text) - start > _BLOCK + _LONGEST_LINE:
-            raise InputError(f"A line is over {_LONGEST_LINE:,} characters long.")
-        end = found.end() if found else len(text)
-        yield from io.StringIO(text[start:end].removesuffix("\x1a"), newline=None)
-        start = end
+def _lines(blocks: Sequence[str]) -> Iterator[str]:
+    return chain.from_iterable(map(io.StringIO, blocks))
 
 
 def _records(lines: Iterator[str], delimiter: str, quote: str, first: int) -> Iterator[Record]:
@@ -96,23 +85,23 @@ def _fitness(lines: list[str], delimiter: str, quote: str) -> float:
     return widths[width] * (worth / max(len(cells), 1) + 1.01)
 
 
-def delimited(text: str, start: int = 0, quote: str = '"') -> Source:
-    """Text from `start` on, cut at whichever delimiter gives it the shape of a table."""
-    filled = (line for line in _lines(text, start) if line.strip(" \t\n,;"))
+def delimited(blocks: Sequence[str], first: int = 1, quote: str = '"') -> Source:
+    """Text that starts at line `first`, cut at whichever delimiter makes a table of it."""
+    filled = (line for line in _lines(blocks) if line.strip(" \t\n,;"))
     probe = list(islice((line for line in filled if not line.startswith(COMMENT_MARKS)), 60))
     delimiter = max(_DELIMITERS, key=lambda candidate: _fitness(probe, candidate, quote))
-    first = 1 + text.count("\n", 0, start)
-    line_count = text.count("\n") or text.count("\r")
-    spread: list[list[str]] = []
-    picks = max(30, min(500, _SAMPLE_CELLS * 4 * line_count // max(len(text), 1)))
-    if line_count > picks:
-        for position in range(start, len(text), max(1, (len(text) - start) // picks)):
-            pieces = _BREAK.split(text[position : position + 4 * len(text) // line_count + 80], 2)
-            if len(pieces) == 3:
-                spread += [row for _, row in _records(iter(pieces[1:2]), delimiter, quote, 1)]
+    line_count = sum(block.count("\n") for block in blocks)
+    picks = max(30, min(500, _SAMPLE_CELLS * 4 * line_count // max(sum(map(len, blocks)), 1)))
+    chosen = blocks[:: 1 + len(blocks) // 30]
+    stride = 1 + sum(block.count("\n") for block in chosen) // picks
+    spread = tuple(
+        row
+        for line in islice(_lines(chosen), 0, None, stride)
+        for _, row in _records(iter([line]), delimiter, quote, 1)
+    )
     return Source(
-        lambda: _records(_lines(text, start), delimiter, quote, first),
-        line_count,
-        tuple(spread),
+        lambda: _records(_lines(blocks), delimiter, quote, first),
+        first - 1 + line_count,
+        spread,
         delimiter,
     )

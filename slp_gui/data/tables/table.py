@@ -1,5 +1,6 @@
 """Opening a table far enough to preview it: its columns, and a sample of its rows."""
 
+import io
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,15 +13,12 @@ from slp_gui.data.tables.cells import Notation, notation_of
 from slp_gui.data.tables.columns import Column
 from slp_gui.data.tables.layout import Layout, find_layout
 from slp_gui.data.tables.sources import Source, delimited
+from slp_gui.data.tables.text import blocks_of, decoded
 from slp_gui.data.tables.workbook import sheet_source
 
 MAX_FILE_BYTES = 500_000_000
-ENCODINGS = {
-    "utf_8": "UTF-8",
-    "utf_16": "UTF-16",
-    "cp1252": "Western (Windows)",
-    "cp949": "Korean (Windows)",
-}
+_HEAD_BLOCKS = 4
+"""Enough for the declarations of the widest ARFF file."""
 
 
 @dataclass(frozen=True)
@@ -61,29 +59,19 @@ def open_table(path: Path, options: Reading = GUESSED) -> Table:
     if content.startswith(b"PK\x03\x04"):
         source, sheets, sheet = sheet_source(path.name, content, options.sheet)
         return _table(path.name, source, options, sheets, sheet)
-    text, encoding = _decoded(path.name, content, options.encoding)
-    return table_from_text(path.name, text, options, encoding)
+    return _text_table(path.name, *decoded(path.name, content, options.encoding), options)
 
 
-def table_from_text(
-    name: str, text: str, options: Reading = GUESSED, encoding: str | None = None
-) -> Table:
-    if "\0" in text[:10_000]:
-        raise InputError(f"{name} is not a text table, or not in this encoding.")
-    source = arff_source(text) if is_arff(text) else delimited(text)
+def table_from_text(name: str, text: str, options: Reading = GUESSED) -> Table:
+    return _text_table(name, blocks_of(io.StringIO(text, newline=None)), None, options)
+
+
+def _text_table(name: str, blocks: list[str], encoding: str | None, options: Reading) -> Table:
+    head = "".join(blocks[:_HEAD_BLOCKS])
+    if "\0" in head:
+        raise InputError(f"{name} is not a text table: it holds NUL characters.")
+    source = arff_source(head, blocks[_HEAD_BLOCKS:]) if is_arff(head) else delimited(blocks)
     return _table(name, source, options, encoding=encoding)
-
-
-def _decoded(name: str, content: bytes, encoding: str | None) -> tuple[str, str]:
-    from charset_normalizer import from_bytes
-
-    allowed = [encoding] if encoding else list(ENCODINGS)
-    matches = from_bytes(content, cp_isolation=allowed, threshold=100, enable_fallback=False)
-    # The best comes first, but what is valid UTF-8 is hardly ever anything else.
-    match = min(matches, key=lambda found: found.encoding != "utf_8", default=None)
-    if match is None:
-        raise InputError(f"{name} is not text in {', '.join(ENCODINGS[e] for e in allowed)}.")
-    return str(match).removeprefix("\ufeff"), match.encoding
 
 
 def _table(

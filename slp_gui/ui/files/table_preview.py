@@ -17,7 +17,8 @@ from PySide6.QtWidgets import (
 from slp_gui.core.numbers import count
 from slp_gui.data.tables.columns import Roles, guess_roles
 from slp_gui.data.tables.loading import Loaded, load_table
-from slp_gui.data.tables.table import ENCODINGS, Reading, Table
+from slp_gui.data.tables.table import Reading, Table
+from slp_gui.data.tables.text import ENCODINGS
 from slp_gui.ui import theme
 from slp_gui.ui.grid_model import GridModel
 from slp_gui.ui.widgets import Choice, check_box, column, described, label, row, table

@@ -112,7 +112,9 @@ class Canvas(Plot):
             theme.current(),
             *self.overlay.unit,
         )
-        if dotted != self._dotted or not planar:
+        # One point in the hand makes no visible difference to a density image of many thousands.
+        can_wait = self.dots.is_dense and self.tools.holding and self.tools.tool == "Move"
+        if (dotted != self._dotted and not can_wait) or not planar:
             self._dotted = dotted
             self._draw_dots(frame, points)
         self._drawing = False
@@ -190,7 +192,8 @@ class Canvas(Plot):
         self.tools.drag(event.position())
 
     def mouseReleaseEvent(self, _event: QMouseEvent) -> None:
-        self.tools.cancel()
+        self.tools.release()
+        self.draw(self._frame)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if direction := ARROWS.get(event.key()):

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Protocol
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QObject, QPointF, Qt
 
 from slp_gui.core.dataset import Array, Dataset
 from slp_gui.core.numbers import rounded
@@ -32,8 +32,9 @@ class Surface(Protocol):
     def pan(self, shift: Array) -> None: ...
 
 
-class Tools:
+class Tools(QObject):
     def __init__(self, session: Session, surface: Surface) -> None:
+        super().__init__(session)
         self.tool = "Move"
         self.label = 1
         self._session, self._surface = session, surface
@@ -42,6 +43,12 @@ class Tools:
         self._pressed = QPointF()
         self._edited = False
         self._edition = 0
+        self._pending: Callable[[Dataset], Dataset] | None = None
+        session.player.framed.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def holding(self) -> bool:
+        return self._gesture is not None and self._edited
 
     def press(self, position: QPointF, *, pan: bool = False) -> None:
         session = self._session
@@ -73,8 +80,19 @@ class Tools:
             self._gesture(position)
             self._edition = self._session.edition
 
+    def release(self) -> None:
+        self._catch_up()
+        self.cancel()
+
+    def _catch_up(self) -> None:
+        """Make the move that was held back while the last one's frame was being worked out."""
+        pending, self._pending = self._pending, None
+        if pending and self._edition == self._session.edition:
+            self._edit("move a point", pending)
+            self._edition = self._session.edition
+
     def cancel(self) -> None:
-        self._gesture = None
+        self._gesture = self._pending = None
         self._surface.hold(None)
 
     def _edit(self, title: str, make: Callable[[Dataset], Dataset]) -> None:
@@ -131,7 +149,9 @@ class Tools:
     def _move(self, row: int, position: QPointF) -> None:
         point = self._tidy(self._surface.point_at(position)[None])[0]
         self._surface.hold(point)
-        self._edit("move a point", lambda dataset: editing.moved(dataset, row, point))
+        self._pending = lambda dataset: editing.moved(dataset, row, point)
+        if self._session.player.settled or not self._edited:
+            self._catch_up()
 
     def _spray(self, position: QPointF) -> None:
         scatter = self._random.normal(0, _SPRAY_PIXELS, (2, 2)) * self._surface.pixel
