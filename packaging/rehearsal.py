@@ -145,7 +145,8 @@ class App:
         _xdotool("key", keys)
         wait(lambda: _titled(f"^{title}"), f"the {title} dialog")
         time.sleep(1.5)
-        _xdotool("key", "ctrl+a", "type", "--delay", "25", self.seen_as + name + "\n")
+        _xdotool("key", "ctrl+a", "type", "--delay", "25", self.seen_as + name)
+        _xdotool("key", "Return")
         wait(lambda: not _titled(f"^{title}( As)?$"), f"the {title} dialog to close")
         time.sleep(1)
 

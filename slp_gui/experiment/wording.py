@@ -38,7 +38,6 @@ SETTING_TITLES = {
 }
 EXTRA_TITLES = {"xx": "x²", "yy": "y²", "xy": "x·y"}
 REPLAY_DIFFERS = "The result stored in the file is not the one that its data and settings give."
-_MOST_TERMS = 5
 
 
 def weighted_sum(factors: Sequence[float], names: Sequence[str], constant: float) -> str:
@@ -69,8 +68,6 @@ def equation(slopes: Array, intercept: float, names: Sequence[str], always: str 
             return f"{names[1]} = {weighted_sum([slope], names[:1], height)}"
         if np.isfinite(across):
             return f"{names[0]} = {short(across)} (vertical)"
-    if len(slopes) > _MOST_TERMS:
-        return f"a weighted sum of {len(slopes):,} inputs = 0"
     return f"{weighted_sum(slopes.tolist(), names, intercept)} = 0"
 
 

@@ -37,6 +37,8 @@ class DiagnosisBar(View):
         self.setLayout(
             row(self.sentence, *self.remedies, self.proof, self.decide, grow=self.sentence)
         )
+        for sometimes in (*self.remedies, self.proof, self.decide):
+            sometimes.hide()
         advisor.changed.connect(self.redraw)
 
     def _apply(self, index: int) -> None:

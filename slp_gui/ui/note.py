@@ -6,12 +6,16 @@ from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 from slp_gui.ui.session import Session
 from slp_gui.ui.widgets import column, described, row, tool_button
 
-_LINES = 4
+_FEWEST_LINES, _MOST_LINES = 3, 6
 
 
 class _Editor(QPlainTextEdit):
     def sizeHint(self) -> QSize:
-        return QSize(100, _LINES * (self.fontMetrics().lineSpacing() + 1) + 12)
+        lines = min(max(int(self.document().size().height()), _FEWEST_LINES), _MOST_LINES)
+        return QSize(100, lines * (self.fontMetrics().lineSpacing() + 1) + 16)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
 
 
 class NotePanel(QWidget):
@@ -22,6 +26,9 @@ class NotePanel(QWidget):
             _Editor(), "Note", "Saved with the experiment, for whoever opens it"
         )
         self.editor.setTabChangesFocus(True)
+        self.editor.document().documentLayout().documentSizeChanged.connect(
+            self.editor.updateGeometry
+        )
         self.editor.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.editor.setPlaceholderText("Write a few sentences, one thing to try and a question.")
         self.editor.textChanged.connect(lambda: session.set_note(self.editor.toPlainText()))

@@ -130,6 +130,8 @@ class Player(QObject):
         """
         self._trainer.cancel()
         self._pin_trainer.cancel()
+        if self._at:
+            self._framer.cancel()
         self._runs_begun += 1
         self._experiment, self._at, self._pace = experiment, None, None
         self.end_seen, self._hurrying = False, hurry

@@ -50,6 +50,7 @@ class Plot(pg.PlotWidget):
         for side in self._titles:
             self.getAxis(side).enableAutoSIPrefix(False)
             self.getAxis(side).setStyle(maxTickLevel=1, maxTextLevel=1)
+        self.getAxis("bottom").setStyle(hideOverlappingLabels=False)
         self._restyle()
 
     def add(self, item: Any, layer: int = 0) -> Any:

@@ -10,6 +10,8 @@ from slp_gui.ui.session import Session
 from slp_gui.ui.view import View
 from slp_gui.ui.widgets import Line, column
 
+_MOST_TERMS, _LONGEST_EQUATION = 5, 64
+
 
 def _learned(moment: Moment) -> str:
     standing, problem = moment.standing, moment.standing.problem
@@ -18,7 +20,11 @@ def _learned(moment: Moment) -> str:
     negative, positive = problem.contest.sides[moment.neuron]
     tied = {"positive": positive, "negative": negative, "mistake": ""}[standing.run.settings.tie]
     always = tied if intercept == 0 else positive if intercept > 0 else negative
-    text = wording.equation(slope, intercept, problem.inputs.names, always and f"class {always}")
+    names, text = problem.inputs.names, ""
+    if len(names) <= _MOST_TERMS:
+        text = wording.equation(slope, intercept, names, always and f"class {always}")
+    if not problem.dataset.is_planar and not 0 < len(text) <= _LONGEST_EQUATION:
+        text = "score = 0; the Weights page lists the weights"
     whose = f" ({problem.contest.title(moment.neuron)})" * (problem.neurons > 1)
     return f"━ {'learned' if standing.state.step else 'start'}{whose}:  {text}"
 

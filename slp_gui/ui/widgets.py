@@ -4,7 +4,15 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPalette, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QBoxLayout,
@@ -17,8 +25,6 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPushButton,
     QSizePolicy,
-    QStyle,
-    QStyleOptionButton,
     QTableView,
     QToolButton,
     QVBoxLayout,
@@ -118,22 +124,16 @@ def tool_button(text: str, tip: str, clicked: Callable[[], object]) -> QToolButt
     return widget
 
 
-class _CheckBox(QCheckBox):
-    def paintEvent(self, event: QPaintEvent) -> None:
-        """The style's own outline cannot be seen on a dark window."""
-        super().paintEvent(event)
-        option = QStyleOptionButton()
-        self.initStyleOption(option)
-        box = self.style().subElementRect(QStyle.SubElement.SE_CheckBoxIndicator, option, self)
-        with QPainter(self) as painter:
-            painter.setPen(
-                self.palette().color(QPalette.ColorRole.Highlight if self.hasFocus() else FAINT)
-            )
-            painter.drawRect(box.adjusted(0, 0, -1, -1))
+def outlined(widget: _W) -> _W:
+    """The style draws tick boxes a shade darker than the window, which a dark window would hide."""
+    palette = QPalette()
+    palette.setColor(QPalette.ColorRole.Window, QColor("#c4c8ce"))
+    widget.setPalette(palette)
+    return widget
 
 
 def check_box(text: str, tip: str, clicked: Callable[[bool], object]) -> QCheckBox:
-    widget = described(_CheckBox(text), text, tip)
+    widget = described(outlined(QCheckBox(text)), text, tip)
     widget.clicked.connect(lambda: clicked(widget.isChecked()))
     return widget
 

@@ -34,7 +34,7 @@ def separable(run):
 
 
 @claims(
-    "The classic viewer", "200 points", "256,111 epochs", "close to the blue one but not the same"
+    "The classic viewer", "200 points", "256,111 epochs", "close to the true one but not the same"
 )
 def classic(lesson, run):
     assert (run.epoch_steps, converges_in(lesson)) == (200, 256_111)
@@ -111,12 +111,12 @@ def too_large(lesson, run):
 
 @claims(
     "Perceptron against Adaline",
-    "far to the right",
+    "up and down on its own side",
     "Adaline's line swings; the perceptron's stays put",
 )
 def outlier(lesson, run):
     dragged = lesson.with_points(
-        editing.moved(lesson.dataset, lesson.dataset.x[:, 0].argmax(), [30, 3])
+        editing.moved(lesson.dataset, lesson.dataset.x[:, 0].argmax(), [12, -4])
     )
     assert line_of(finished(dragged)) == line_of(run)
     slopes = []

@@ -48,6 +48,7 @@ class User:
         self.window = MainWindow()
         self.window.resize(1366, 740)
         self.window.show()
+        assert self.window.width() == 1366, "The window does not fit the screen."
         self.activate()
         self.window.start(path)
         return self

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QApplication
 
 from slp_gui.core.run import Ending
@@ -15,9 +15,9 @@ from slp_gui.ui.files.documents import recent_files
 from slp_gui.ui.files.pictures import Figure
 from tests.data.test_tables import CLEAN, GERMAN, X, workbook
 from tests.experiment.test_storage import VERSION_1
-from tests.samples import clouds, idx_folder
+from tests.samples import clouds, idx_folder, points
 from tests.ui.driver import LEFT, Button, accept, cells, wait
-from tests.ui.test_plane import drawn
+from tests.ui.test_plane import colour_at, drawn
 
 
 def test_the_preview_shows_guesses_and_skipped_rows_and_lets_them_be_changed(user, tmp_path):
@@ -80,6 +80,15 @@ def test_a_wide_table_of_three_classes_is_drawn_truly(user, tmp_path):
     assert len(user.page("Curves").accuracy.lines[1].xData) > 0
     assert [row[0] for row in cells(user.page("Weights").table)][:5] == list(user.dataset.features)
     assert len(user.choose("Classes", "A pair").settle().standing.problem.train) == 48
+
+
+def test_three_classes_on_the_plane_get_three_regions(user, tmp_path):
+    write_csv(
+        tmp_path / "t.csv", point_rows(points([[0, 0], [9, 0], [0, 9]] * 2, [0, 1, 2] * 2, "abc"))
+    )
+    user.open(tmp_path / "t.csv").click("Add").finish()
+    shades = [colour_at(user, *place).getRgb()[:3] for place in ((-1, -1), (10, 1), (1, 10))]
+    assert ([np.argmax(shade) for shade in shades], user.window.width()) == ([1, 0, 2], 1366)
 
 
 def test_an_image_set_is_previewed_and_a_bad_one_changes_nothing(user, tmp_path):
@@ -184,6 +193,13 @@ def test_png_svg_and_the_clipboard(user, tmp_path):
         assert {(255, 0, 0), (0, 255, 0), (0x26, 0x8B, 0xD2)} <= {
             c for _, c in picture.convert("RGB").getcolors(10**6)
         }
+    assert b"non-scaling-stroke" not in (tmp_path / "p.svg").read_bytes()
+    with Image.open(tmp_path / "p.png") as picture:
+        QImage(str(tmp_path / "p.svg")).save(str(tmp_path / "drawn.png"))
+        blurred = (
+            i.convert("RGB").resize((40, 40)) for i in (picture, Image.open(tmp_path / "drawn.png"))
+        )
+        assert np.abs(np.subtract(*blurred, dtype=int)).max() < 25
     assert "y = 0.5485x + 290.2" in (tmp_path / "p.svg").read_text(encoding="utf-8")
     user.press("Ctrl+Shift+C")
     assert QApplication.clipboard().image().size() == size * 2

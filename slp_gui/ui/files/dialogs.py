@@ -29,7 +29,8 @@ def ask(parent: QWidget, text: str, buttons: Button = Button.Ok) -> Button:
 
 def _folder() -> Path:
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    return Path(str(preferences.store().value("folder", documents)))
+    folder = Path(str(preferences.store().value("folder", documents)))
+    return folder if folder.is_dir() else Path.home()
 
 
 def _remembered(name: str) -> Path | None:

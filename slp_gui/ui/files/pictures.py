@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF, Qt
+from PySide6.QtCore import QBuffer, QPoint, QRectF, Qt
 from PySide6.QtGui import QContextMenuEvent, QImage, QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QMenu, QWidget
 
 from slp_gui.data.files import replacing
 from slp_gui.ui import theme
 from slp_gui.ui.files.dialogs import choose_target, wait_for
+from slp_gui.ui.files.svg import drawing_of
 from slp_gui.ui.plot import Plot
 from slp_gui.ui.widgets import column
 
@@ -75,20 +76,7 @@ class Figure(QWidget):
         return image
 
     def svg(self) -> bytes:
-        from PySide6.QtSvg import QSvgGenerator
-
-        buffer, drawing = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-        drawing.setOutputDevice(buffer)
-        drawing.setSize(self.size())
-        drawing.setViewBox(QRect(self.rect()))
-        drawing.setResolution(self.logicalDpiX())
-        drawing.setTitle(self.name)
-        drawing.setDescription("")
-        with QPainter(drawing) as painter:
-            self._paint(painter)
-        # A viewer would otherwise blur a heatmap's pixels together.
-        sharp = b'<image style="image-rendering:pixelated" '
-        return bytes(buffer.data().data()).replace(b"<image ", sharp)
+        return drawing_of(self, self.name, self._paint)
 
     def copy(self) -> None:
         QApplication.clipboard().setImage(self.image())

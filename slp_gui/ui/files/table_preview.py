@@ -21,10 +21,11 @@ from slp_gui.data.tables.table import Reading, Table
 from slp_gui.data.tables.text import ENCODINGS
 from slp_gui.ui import theme
 from slp_gui.ui.grid_model import GridModel
-from slp_gui.ui.widgets import Choice, check_box, column, described, label, row, table
+from slp_gui.ui.widgets import Choice, check_box, column, described, label, outlined, row, table
 from slp_gui.ui.worker import Worker
 
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+_FITTED_COLUMNS = 30
 
 
 class TablePreview(QDialog):
@@ -62,7 +63,7 @@ class TablePreview(QDialog):
             "Has column names", "Whether a row of names heads the table", option("has_header")
         )
         self.label = Choice("Label", "The column that holds the classes", {}, self._choose_label)
-        self.features = described(QListWidget(), "Features", "The columns to learn from")
+        self.features = described(outlined(QListWidget()), "Features", "The columns to learn from")
         self.features.setUniformItemSizes(True)
         self.features.itemChanged.connect(lambda _: self._load())
         self.model, self.rows = GridModel(self), table("First rows", "Unused columns are greyed")
@@ -166,6 +167,8 @@ class TablePreview(QDialog):
             lambda r, c: opened.columns[c].cells[r].strip()[:200],
             lambda _, c: look.mark if c == roles.label else None if c in used else "#80858c",
         )
+        for index in range(min(len(opened.columns), _FITTED_COLUMNS)):
+            self.rows.resizeColumnToContents(index)
         self._await("Reading…", working=True)
         self._worker.submit(partial(load_table, opened, roles), self._report, self._refuse)
 

@@ -27,7 +27,7 @@ PAGES: dict[str, tuple[Callable[[Session], View], str]] = {
 
 class Inspector(QTabWidget):
     def __init__(self, session: Session) -> None:
-        super().__init__(documentMode=True)
+        super().__init__(documentMode=True, usesScrollButtons=False)
         self.setAccessibleName("Inspector")
         self.tabBar().setAccessibleName("Inspector pages")
         self._session = session

@@ -32,6 +32,10 @@ def channels(colours: list[str]) -> Array:
     return np.array([QColor(colour).getRgb()[:3] for colour in colours])  # type: ignore[index]
 
 
+def symbol_size(count: int) -> int:
+    return 12 if count <= 30 else 6 if count <= 3_000 else 4
+
+
 class Dots(QObject):
     def __init__(self, plot: Plot) -> None:
         super().__init__(plot)
@@ -68,7 +72,7 @@ class Dots(QObject):
         }
         for key in self._scatters.keys() - present:
             self._scatters[key].clear()
-        look, size = theme.current(), 12 if len(points) <= 30 else 6 if len(points) <= 3_000 else 4
+        look, size = theme.current(), symbol_size(len(points))
         for kind, hollow in present:
             if (kind, hollow) not in self._scatters:
                 self._scatters[kind, hollow] = self._plot.add(pg.ScatterPlotItem(), 2)

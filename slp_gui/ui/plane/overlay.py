@@ -13,7 +13,7 @@ from slp_gui.experiment.frame import Frame, Moment
 from slp_gui.ui import theme
 from slp_gui.ui.advisor import Advice
 from slp_gui.ui.plane import geometry
-from slp_gui.ui.plane.dots import as_rect, channels
+from slp_gui.ui.plane.dots import as_rect, channels, symbol_size
 from slp_gui.ui.plot import Plot, pen
 
 _REGION_CELLS = 120_000
@@ -58,7 +58,10 @@ class Overlay:
                 self._shade(moment, planar)
                 if self.marks(moment):
                     self._ring(
-                        "mistakes", self._places(frame, moment.wrong_rows), pen(look.mark), 13
+                        "mistakes",
+                        self._places(frame, moment.wrong_rows),
+                        pen(look.mark),
+                        symbol_size(len(experiment.dataset.y)) + 8,
                     )
             if planar:
                 self._draw_neurons(frame, moment)
@@ -70,7 +73,7 @@ class Overlay:
                 self._draw_proof(frame, moment, proof)
         if selected is not None and selected < len(experiment.dataset.y):
             self._ring(
-                "selected", self._places(frame, np.array([selected])), pen(look.true_line, 2), 19
+                "selected", self._places(frame, np.array([selected])), pen(look.true_line, 2), 24
             )
         for item in (*self.lines.values(), *self.rings.values(), self._regions):
             item.setVisible(item in self._drawn)
@@ -171,7 +174,7 @@ class Overlay:
     def _draw_step(self, frame: Frame, moment: Moment, planar: bool) -> None:
         look, step, problem = theme.current(), moment.step, moment.standing.problem
         if step:
-            self._ring("sample", self._places(frame, np.array([step.row])), pen(look.text, 2.5), 24)
+            self._ring("sample", self._places(frame, np.array([step.row])), pen(look.text, 2.5), 29)
         if not planar:
             return
         weights = step.after if step else moment.standing.weights[moment.neuron]
@@ -203,4 +206,4 @@ class Overlay:
                 self._segments(
                     f"hull {sign}", geometry.outline(points[signs == sign]), pen(look.mark, 2)
                 )
-            self._ring("overlap", self._places(frame, proof.overlap), pen(look.mark, 3), 22)
+            self._ring("overlap", self._places(frame, proof.overlap), pen(look.mark, 3), 25)

@@ -22,9 +22,9 @@ class PlaneStage(View):
         self.canvas, self.key, self.readout = Canvas(session), Key(), Readout(session)
         self.switch = Switch(TOOLS, self._choose_tool)
         self.label = Choice("Class to add", "The class of new points", {}, self._choose_label)
-        self.label.setMinimumContentsLength(7)
+        self.label.fitted()
         self.neuron = Choice("Neuron", "The neuron on show", {}, session.player.select_neuron)
-        self.neuron.setMinimumContentsLength(22)
+        self.neuron.fitted()
         self.fit = tool_button("Fit", "Show all the points", self.canvas.fit)
         self.live = check_box(
             "Live", "Retrain at once after every change, even in mid-drag", session.set_live
@@ -32,6 +32,9 @@ class PlaneStage(View):
         self.figure = Figure("Canvas", self.key, self.canvas, self.readout, grow=self.canvas)
         tools = row(self.switch, self.label, None, self.neuron, self.fit, self.live)
         self.setLayout(column(tools, self.figure, grow=self.figure))
+        for sometimes in (self.label, self.neuron):
+            sometimes.setMinimumWidth(50)
+            sometimes.hide()
         session.selected.connect(self.canvas.draw_overlay)
         session.advisor.changed.connect(self.redraw)
         session.edited.connect(lambda: self.live.setChecked(session.live))

@@ -1,0 +1,121 @@
+"""SVG that looks the same in every viewer.
+
+Qt's own leaves shapes in the plot's coordinates, rounded to six digits, with strokes that are
+meant not to scale; many viewers scale them all the same, and blur a heatmap's pixels together.
+So all that is painted passes through an engine that first turns it into page coordinates.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QImage,
+    QPaintDevice,
+    QPaintEngine,
+    QPainter,
+    QPainterPath,
+    QPixmap,
+    QPolygonF,
+    QTextItem,
+    QTransform,
+)
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QWidget
+
+_IMAGE_SCALE = 2
+
+
+class _Flattener(QPaintEngine):
+    def __init__(self, page: QPainter) -> None:
+        super().__init__(QPaintEngine.PaintEngineFeature.AllFeatures)
+        self._page = page
+        self._clip: QRectF | None = None
+
+    def begin(self, _device: QPaintDevice) -> bool:
+        return True
+
+    def end(self) -> bool:
+        return True
+
+    def type(self) -> QPaintEngine.Type:
+        return QPaintEngine.Type.User
+
+    def updateState(self, _state: object) -> None:
+        """The painter is asked at each drawing instead."""
+
+    def _follow(self) -> QTransform:
+        """Give the page the painter's pen, brush and clip, and return the painter's transform."""
+        source, page = self.painter(), self._page
+        transform, pen = source.deviceTransform(), source.pen()
+        page.resetTransform()
+        clip = transform.mapRect(source.clipBoundingRect()) if source.hasClipping() else None
+        if clip != self._clip:
+            self._clip = clip
+            page.setClipRect(clip or QRectF(page.window()))
+        pen.setWidthF(pen.widthF() or 1)
+        pen.setCosmetic(False)
+        page.setPen(pen)
+        page.setBrush(source.brush())
+        return transform
+
+    def drawPath(self, path: QPainterPath) -> None:
+        self._page.drawPath(self._follow().map(path))
+
+    def drawPolygon(self, points: Sequence[Any], mode: QPaintEngine.PolygonDrawMode) -> None:  # type: ignore[override]
+        polygon = self._follow().map(QPolygonF([QPointF(point) for point in points]))
+        open_ = mode == QPaintEngine.PolygonDrawMode.PolylineMode
+        (self._page.drawPolyline if open_ else self._page.drawPolygon)(polygon)
+
+    def drawTextItem(self, place: Any, text: QTextItem) -> None:
+        self._page.setTransform(self._follow())
+        self._page.setFont(text.font())
+        self._page.drawText(place, text.text())
+
+    def drawImage(self, area: Any, image: Any, part: Any, _flags: Any = None) -> None:
+        transform = self._follow()
+        target, flipped = transform.mapRect(QRectF(area)), transform.m22() < 0
+        piece: QImage = image.copy(part.toRect())
+        piece = piece.flipped(Qt.Orientation.Vertical) if flipped else piece
+        size = (
+            (target.size() * _IMAGE_SCALE)
+            .toSize()
+            .boundedTo(self._page.window().size() * _IMAGE_SCALE)
+        )
+        if not size.isEmpty():
+            enlarged = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
+            enlarged.fill(0)
+            with QPainter(enlarged) as painter:
+                painter.drawImage(QRectF(enlarged.rect()), piece)
+            self._page.drawImage(target, enlarged)
+
+    def drawPixmap(self, area: Any, pixmap: Any, part: Any) -> None:
+        self.drawImage(area, QPixmap(pixmap).toImage(), part)
+
+
+class _Device(QPaintDevice):
+    def __init__(self, page: QPainter, like: QWidget) -> None:
+        super().__init__()
+        self._engine = _Flattener(page)
+        self._like = QImage(like.size(), QImage.Format.Format_RGB32)
+
+    def paintEngine(self) -> QPaintEngine:
+        return self._engine
+
+    def metric(self, metric: QPaintDevice.PaintDeviceMetric) -> int:
+        return self._like.metric(metric)
+
+
+def drawing_of(widget: QWidget, title: str, paint: Callable[[QPainter], None]) -> bytes:
+    buffer, drawing = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    drawing.setOutputDevice(buffer)
+    drawing.setSize(widget.size())
+    drawing.setViewBox(widget.rect())
+    drawing.setResolution(widget.logicalDpiX())
+    drawing.setTitle(title)
+    drawing.setDescription("")
+    with QPainter(drawing) as page:
+        device = _Device(page, widget)
+        with QPainter(device) as painter:
+            paint(painter)
+    return bytes(buffer.data().data())
