@@ -29,6 +29,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     """A stream whose content takes the place of `path` only once all of it is on the disk."""
     target = path.resolve()
     partial = target.parent / f".{uuid.uuid4().hex}.part"
+    if os.path.exists(target) and not os.access(target, os.W_OK):  # noqa: PTH110 (never raises)
+        raise InputError(f"Cannot write {path}: it is read-only.")
     try:
         try:
             with partial.open("xb") as stream:

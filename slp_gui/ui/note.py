@@ -1,21 +1,27 @@
 """A lesson's text, which anyone can write over. It takes room above the work and covers none."""
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 
 from slp_gui.ui.session import Session
 from slp_gui.ui.widgets import column, described, row, tool_button
 
 _FEWEST_LINES, _MOST_LINES = 3, 6
+_SLACK = 30
 
 
 class _Editor(QPlainTextEdit):
-    def sizeHint(self) -> QSize:
-        lines = min(max(int(self.document().size().height()), _FEWEST_LINES), _MOST_LINES)
-        return QSize(100, lines * (self.fontMetrics().lineSpacing() + 1) + 16)
+    def fit(self) -> None:
+        """As tall as its text, within limits."""
+        metrics, room = self.fontMetrics(), QRect(0, 0, self.width() - _SLACK, 0)
+        needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, self.toPlainText()).height()
+        lines = min(max(round(needed / metrics.lineSpacing()), _FEWEST_LINES), _MOST_LINES)
+        self.setFixedHeight(lines * (metrics.lineSpacing() + 1) + 12)
 
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.FontChange):
+            self.fit()
+        return super().event(event)
 
 
 class NotePanel(QWidget):
@@ -26,10 +32,6 @@ class NotePanel(QWidget):
             _Editor(), "Note", "Saved with the experiment, for whoever opens it"
         )
         self.editor.setTabChangesFocus(True)
-        self.editor.document().documentLayout().documentSizeChanged.connect(
-            self.editor.updateGeometry
-        )
-        self.editor.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.editor.setPlaceholderText("Write a few sentences, one thing to try and a question.")
         self.editor.textChanged.connect(lambda: session.set_note(self.editor.toPlainText()))
         close = tool_button("Hide", "Hide the note; View > Note brings it back", self.hide)
@@ -53,3 +55,4 @@ class NotePanel(QWidget):
             self.editor.blockSignals(True)
             self.editor.setPlainText(note)
             self.editor.blockSignals(False)
+        self.editor.fit()

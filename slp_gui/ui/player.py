@@ -79,6 +79,8 @@ class Player(QObject):
         self._runs_begun = 0
         self._pace: Pace | None = None
         self._trainer, self._framer, self._pin_trainer = Worker(self), Worker(self), Worker(self)
+        self._trainer.failed.connect(self._halt)
+        self._framer.failed.connect(self._halt)
         self._timer = QTimer(self, interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
 

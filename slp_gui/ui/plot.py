@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QGuiApplication
 
 from slp_gui.core.dataset import Array
 from slp_gui.ui import theme
@@ -16,8 +17,13 @@ pg.setConfigOptions(imageAxisOrder="row-major", antialias=True)
 _PLAIN_RANGE = (1e-4, 1e7)
 
 
+def pixel_ratio() -> float:
+    return QGuiApplication.primaryScreen().devicePixelRatio()
+
+
 def pen(colour: str, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> Any:
-    return pg.mkPen(colour, width=width, style=style)
+    """A plot's strokes are measured in the screen's own pixels, however small those are."""
+    return pg.mkPen(colour, width=width * pixel_ratio(), style=style)
 
 
 def unit_for(values: Array) -> float:
@@ -84,7 +90,7 @@ class Plot(pg.PlotWidget):
         self.setBackground(look.canvas)
         for side, title in self._titles.items():
             axis = self.getAxis(side)
-            axis.setPen(look.faint)
+            axis.setPen(pen(look.faint))
             axis.setTextPen(look.faint)
             axis.setTickFont(self.font())
             axis.label.setFont(self.font())

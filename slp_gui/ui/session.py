@@ -83,13 +83,17 @@ class Session(QObject):
         self, experiment: Experiment, path: Path | None = None, *, unsaved: bool = False
     ) -> None:
         """Take up another experiment. Undo leads back, but never into the new one's file."""
-        self._record(f"open {experiment.dataset.name}", experiment, handmade=unsaved)
+        self._record(f"open {experiment.dataset.name}", experiment)
         self._edition = replace(self._edition, handmade=unsaved, opening=self._edition.number)
         self.path, self._saved_number = path, None if unsaved else self._edition.number
         self._restart(other_data=True)
 
-    def open_when_ready(self, load: Callable[[], Experiment]) -> None:
-        self._loader.submit(lambda _watch: load(), self.open, self.refused.emit)
+    def switch_to(self, experiment: Experiment) -> None:
+        """Other data, with no question asked. If handiwork lies behind Undo, closing will ask."""
+        self.open(experiment, unsaved=self.has_unsaved_handiwork)
+
+    def switch_when_ready(self, load: Callable[[], Experiment]) -> None:
+        self._loader.submit(lambda _watch: load(), self.switch_to, self.refused.emit)
 
     def edit(
         self, title: str, make: Callable[[Experiment], Experiment], *, refit: bool = False

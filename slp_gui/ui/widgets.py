@@ -67,6 +67,13 @@ def column(*items: Item, margin: int = 0, grow: QWidget | None = None) -> QVBoxL
     return _filled(QVBoxLayout(), items, margin, grow)
 
 
+def shared(layout: _L, *shares: int) -> _L:
+    """The layout, with its room divided among its items in these proportions."""
+    for index, share in enumerate(shares):
+        layout.setStretch(index, share)
+    return layout
+
+
 def boxed(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)

@@ -27,6 +27,8 @@ class Worker(QThread):
     Call its methods on the window's thread; callbacks come there too. `close` must be called.
     """
 
+    failed = Signal()
+    """A job ended in an unexpected error, which is about to be raised."""
     _finished_job = Signal()
 
     def __init__(self, parent: QObject) -> None:
@@ -104,6 +106,7 @@ class Worker(QThread):
         if isinstance(job.error, InputError) and job.refused:
             job.refused(str(job.error))
         elif job.error:
+            self.failed.emit()
             raise job.error
         elif job.done:
             job.done(job.result)

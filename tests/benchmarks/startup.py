@@ -18,7 +18,13 @@ def painted(view, event):
     QTimer.singleShot(0, lambda: os._exit(0))
 pg.GraphicsView.paintEvent = painted
 """
-BARE = "app = QApplication([]); w = pg.PlotWidget(); w.resize(1366, 740); w.plot([1, 2]); w.show(); app.exec()"
+BARE = """
+app, plot = QApplication([]), pg.PlotWidget()
+plot.resize(1366, 740)
+plot.plot([1, 2])
+plot.show()
+app.exec()
+"""
 OURS = "from slp_gui.ui.app import main; main()"
 
 

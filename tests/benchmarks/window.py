@@ -14,6 +14,7 @@ from slp_gui.data.tables.columns import guess_roles
 from slp_gui.data.tables.loading import load_table
 from slp_gui.data.tables.table import open_table
 from slp_gui.experiment import presets, storage
+from slp_gui.ui.files import animation
 from slp_gui.ui.files.dialogs import wait_for
 from tests.benchmarks.stage import perform
 from tests.benchmarks.timing import row, table
@@ -111,6 +112,14 @@ class Script:
     def plane(self):
         stage, viewer = self.stage, presets.generated("viewer")
         self.fluency("200 points")
+        figure = stage.window.workspace.stage.figure
+        self.time("drawing the canvas as PNG", "", figure.image)
+        self.time("drawing it as SVG", "", figure.svg)
+        animation.choose_target = lambda *_: self.folder / "run.gif"
+        self.load(viewer)
+        self.time(
+            "filming the run as a GIF", "", lambda: animation.export_animation(stage.player, figure)
+        )
         self.load(viewer)
         page = stage.window.workspace.inspector.page("Sweep")
         self.time(

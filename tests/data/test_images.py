@@ -49,6 +49,7 @@ def test_all_of_mnist_ships_unchanged():
     [
         str,
         str.upper,
+        lambda n: n + ".txt",
         lambda n: n.replace("-idx", ".idx") + ".gz",
         lambda n: f"{n}/{n}",
         lambda n: hashlib.md5(n.encode()).hexdigest(),
@@ -59,6 +60,8 @@ def test_idx_files_are_known_by_their_content(tmp_path, packed, rename):
     for file in idx_folder(tmp_path / "plain", packed).iterdir():
         (folder / rename(file.name)).parent.mkdir(parents=True, exist_ok=True)
         (folder / rename(file.name)).write_bytes(file.read_bytes())
+    (folder / "other.tar.gz").write_bytes(b"\x1f\x8b broken")
+    (folder / f"{IMAGES_FILE}.md5").write_text("0123")
     (folder / "README.md").write_text("About this set")
     assert_is_the_sample(read(folder), 12)
     assert checksum(read(folder)) == checksum(read(tmp_path / "plain"))

@@ -80,8 +80,8 @@ FORMS = {
     "letter case": CLEAN.replace("dog", "DOG ", 1),
     "other minus signs": CLEAN.replace("-2", "−2").replace("-3", "(3)"),
     "code fence": f"```csv\n{CLEAN}```\n",
-    "arff": "% pets\n@RELATION pets\n@attribute a numeric\n@ATTRIBUTE 'b' REAL\n@attribute kind {cat, dog}\n\n@DATA\n% rows\n"
-    + BODY.replace("cat", "'cat'"),
+    "arff": "% pets\n@RELATION pets\n@attribute a numeric\n@ATTRIBUTE 'b' REAL\n"
+    "@attribute kind {cat, dog}\n\n@DATA\n% rows\n" + BODY.replace("cat", "'cat'"),
 }
 
 
@@ -119,6 +119,10 @@ def test_encodings(tmp_path, encoding, names):
     assert_is_clean(
         loaded(f"{names[0]},{names[1]},kind\n{BODY}".encode(encoding), tmp_path).dataset, names
     )
+
+
+def test_numbers_as_column_names():
+    assert_is_clean(loaded("2023,2024,pet\n" + BODY).dataset, ("2023", "2024"))
 
 
 def test_the_encoding_can_be_chosen(tmp_path):
@@ -202,8 +206,24 @@ def test_coordinates_that_count_up_are_no_row_numbers():
     assert loaded("0 0 0\n0 1 0\n1 0 0\n1 1 1\n").dataset.y.tolist() == [0, 0, 0, 1]
 
 
+@pytest.mark.parametrize(
+    ("form", "features"),
+    [
+        ("{n},{v},{kind}", (2,)),
+        ("84{n}{n}17,{kind},{v},{v}", (3, 4)),
+        ("{age},{kind},{v},{v}", (1, 3, 4)),
+        ("{age},{v},{v},{kind}", (1, 2, 3)),
+    ],
+)
+def test_row_and_serial_numbers_are_no_features_but_ages_are(form, features):
+    rows = (form.format(n=n + 1, age=30 + n, v=n % 7 / 4, kind="ab"[n % 2]) for n in range(12))
+    dataset = loaded("12 3\n" + "\n".join(rows)).dataset
+    assert (dataset.features, len(dataset.y)) == (tuple(f"column {n}" for n in features), 12)
+
+
 def test_sparse_arff():
-    text = "@relation r\n@attribute a real\n@attribute b real\n@attribute c {no,yes}\n@data\n{0 1.5, 2 yes}\n{1 2}\n{}\n"
+    text = "@relation r\n@attribute a real\n@attribute b real\n@attribute c {no,yes}\n"
+    text += "@data\n{0 1.5, 2 yes}\n{1 2}\n{}\n"
     dataset = loaded(text).dataset
     assert (dataset.x.tolist(), dataset.y.tolist()) == ([[1.5, 0], [0, 2], [0, 0]], [1, 0, 0])
 
@@ -244,6 +264,7 @@ REFUSED = {
     "Line 3 opens a quote": CLEAN.replace("dog", '"dog', 1).encode(),
     "too many different values": "".join(f"{n}.5,{n}.25\n" for n in range(50)).encode(),
     "over 1,048,576 characters": b"1," * 1_000_000,
+    "is gzipped": b"\x1f\x8b",
     "old or locked Excel": b"\xd0\xcf\x11\xe0",
     "damaged or cut short": workbook()[:500],
     "spans over": workbook("XFD1048576"),

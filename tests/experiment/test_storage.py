@@ -114,7 +114,7 @@ def test_images_are_saved_by_reference_and_checksum(tmp_path):
     handed_out = Path(shutil.move(course, tmp_path / "handed out"))
     assert np.array_equal(storage.load(handed_out / "t.slp").dataset.x, experiment.dataset.x)
     (handed_out / "set" / "train-images-idx3-ubyte").write_bytes(idx(image_arrays(seed=1)[0]))
-    with pytest.raises(InputError, match="have changed since t.slp was saved"):
+    with pytest.raises(InputError, match=r"have changed since t\.slp was saved"):
         storage.load(handed_out / "t.slp")
     shutil.rmtree(handed_out / "set")
     with pytest.raises(InputError, match=r"have moved from .*course"):

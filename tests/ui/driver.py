@@ -143,7 +143,8 @@ class User:
 
     def choose(self, name, text):
         box = self.find(name)
-        assert (index := box.findText(text)) >= 0, f"{name} does not offer {text!r}"
+        index = box.findText(text)
+        assert index >= 0, f"{name} does not offer {text!r}"
         box.setFocus()
         box.showPopup()
         box.view().setCurrentIndex(box.model().index(index, 0))

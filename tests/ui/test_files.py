@@ -136,6 +136,14 @@ def test_unsaved_work_prompts_on_close_and_before_another_file(user, tmp_path):
     assert np.array_equal(storage.load(user.path).dataset.x, edited.x)
 
 
+def test_choosing_other_data_never_lets_handiwork_vanish_unasked(user):
+    assert not user.choose("Data", "Moons").session.unsaved
+    edited = user.click("Add").drag(user.at(1, 1)).dataset
+    user.choose("Data", "Blobs").answers = [Button.Cancel]
+    assert not user.window.close()
+    assert user.press("Ctrl+Z").dataset is edited
+
+
 def test_undoing_an_open_never_leads_save_into_the_opened_file(user, tmp_path):
     path = shutil.copy(VERSION_1, tmp_path / "theirs.slp")
     user.open(path).press("Ctrl+Z").path = None

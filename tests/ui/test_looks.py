@@ -94,7 +94,7 @@ def test_each_lesson_opens_whole_in_a_panel_that_covers_nothing(user):
     for title in lessons():
         note = user.menu(title).settle().find("Note")
         assert note.toPlainText() == user.session.experiment.note != ""
-        assert note.verticalScrollBar().maximum() == 0
+        assert note.verticalScrollBar().maximum() == 0, title
         assert user.tab.note.geometry().bottom() < user.tab.splitter.geometry().top()
         assert (user.session.path, user.session.frame.trouble) == (None, "")
 

@@ -64,9 +64,9 @@ def test_stop_ends_the_run_where_it_is_shown_and_reset_clears_it(user):
 )
 def test_after_an_interruption_the_old_run_is_never_shown(user, interruption):
     old, shown = endless(user).player.run, []
-    user.player.framed.connect(lambda: shown.append(user.standing and user.standing.run))
     interruption(user)
-    wait(lambda: any(shown))
+    user.player.framed.connect(lambda: shown.append(user.standing and user.standing.run))
+    wait(lambda: user.standing and user.standing.run is not old)
     assert old not in shown
 
 

@@ -5,7 +5,7 @@ import math
 import re
 import struct
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from io import BufferedIOBase
@@ -21,11 +21,11 @@ from slp_gui.data.files import reading, refuse_web_page, unpacking
 from slp_gui.data.images.assembly import check_size, image_dataset
 
 _TYPES = {8: "u1", 9: "i1", 11: ">i2", 12: ">i4"}
-_MOST_FILES = 500
+_MOST_FILES = 20_000
 _PIECE = 1 << 20
 _TEST = re.compile(r"t10k|test")
 _ROLE = re.compile(r"t10k|test|train|images?|labels?|idx\d?|ubyte|gz|[\W_]")
-_IDX_NAME = re.compile(r"ubyte|idx\d|(images|labels).*\.gz$")
+_IDX_NAME = re.compile(r"(ubyte|idx\d)(\.gz)?$|(images|labels)[^.]*\.gz$")
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,11 @@ def _has_magic(head: bytes) -> bool:
 
 def is_idx(path: Path) -> bool:
     """Whether the file is an IDX file, or is named like one and so deserves their messages."""
-    with _opened(path) as stream:
-        return bool(_IDX_NAME.search(path.name.casefold())) or _has_magic(stream.read(4))
+    if _IDX_NAME.search(path.name.casefold()):
+        return True
+    with suppress(InputError), _opened(path) as stream:
+        return _has_magic(stream.read(4))
+    return False
 
 
 def _sniff(path: Path) -> _File:
@@ -79,8 +82,7 @@ def _scan(folder: Path) -> list[_File]:
         paths = sorted(p for p in islice(folder.glob(pattern), _MOST_FILES) if p.is_file())
         found: dict[tuple[bytes, bool], _File] = {}
         for path in paths:
-            aside = path.name.startswith(".") or path.name.endswith((".md5", ".txt"))
-            if not aside and is_idx(path):
+            if not path.name.startswith(".") and is_idx(path):
                 file = _sniff(path)
                 found.setdefault((file.sample, bool(_TEST.search(file.name))), file)
         if found:

@@ -19,6 +19,7 @@ _LABEL_NAMES = (
 )  # fmt: skip
 _ID_NAME = re.compile(
     r"(?i:|#|id|idx|index|no\.?|nr\.?|num|number|row|rownames|row[ _.]?(no\.?|num|number)"
+    r"|sample( code)?( number)?"
     r"|serial( no\.?)?|unnamed: ?\d+|.*[ _.-]id|id[ _.-].*|.*번호|순번|연번)|.*[a-z]I[Dd]"
 )
 _COORDINATE_NAME = re.compile(r"(?i:[xy]_?\d*)")
@@ -65,13 +66,22 @@ class Column:
         return few and discrete and 2 * len(self._given) > len(self.cells)
 
     @property
-    def counts_up(self) -> bool:
+    def is_serial(self) -> bool:
+        """Whether it holds long whole numbers that hardly repeat."""
+        return self.is_whole and self._read.min() >= 1_000 and not self.could_be_label
+
+    @property
+    def counts_rows(self) -> bool:
+        """Whether it counts up from 0, 1 or a serial number, perhaps with gaps or shuffled."""
         steps = np.diff(self._read[:200])
-        if not self.is_whole or len(steps) < 2:
+        if (
+            not self.is_whole
+            or len(steps) < 2
+            or not (self._read.min() in (0, 1) or self.is_serial)
+        ):
             return False
-        return bool((steps > 0).all() and np.median(steps) == 1) or (
-            len(steps) > 8 and (np.diff(np.sort(self._read)) == 1).all() and self._read.min() <= 1
-        )
+        shuffled = len(steps) > 8 and (np.diff(np.sort(self._read)) == 1).all()
+        return bool(shuffled or ((steps > 0).all() and np.median(steps) == 1))
 
 
 @dataclass(frozen=True)
@@ -96,9 +106,11 @@ def _identifiers(columns: Sequence[Column]) -> set[int]:
         and (column.heading or position == 0)
     }
     first = columns[0]
-    if len(columns) > 3 and not _COORDINATE_NAME.fullmatch(first.heading):
+    # In a few typed rows of two features, 1, 2, 3 is more likely a coordinate.
+    spare = len(columns) > 3 or (len(columns) == 3 and len(first.cells) >= 10)
+    if spare and not _COORDINATE_NAME.fullmatch(first.heading):
         before_label = not headed and not columns[1].is_numeric and columns[1].could_be_label
-        if first.counts_up or (before_label and first.is_whole and not first.could_be_label):
+        if first.counts_rows or (before_label and first.is_serial):
             found.add(0)
     return found
 

@@ -53,14 +53,20 @@ def _numeric_columns(rows: list[list[str]]) -> frozenset[int]:
 
 
 def _is_heading(row: list[str], numeric: frozenset[int], body: list[list[str]]) -> bool:
-    """Whether words stand where numbers should, in a row that has no known class either."""
+    """Whether words stand where numbers should, or a lone name among classes that all repeat."""
     given = {i: cell for i, cell in enumerate(row[: len(body[0])]) if not is_missing(cell)}
-    texts = given.keys() - numeric
-    if any(other[i] == given[i] for i in texts for other in body if other != row):
+    texts = {
+        i: Counter(clean(other[i]).casefold() for other in body if other != row)
+        for i in given.keys() - numeric
+    }
+    if any(clean(given[i]).casefold() in seen for i, seen in texts.items()):
         return False
     words = sum(not marks_of(cell) for i, cell in given.items() if i in numeric)
     named = any(len(cell) > 1 and is_label_name(clean(cell)) for cell in given.values())
-    return named or 2 * words > len(given.keys() & numeric) - (bool(texts) and words > 0)
+    lone = len(row) == len(body[0]) and any(
+        len(seen) > 1 and min(seen.values()) > 2 for seen in texts.values()
+    )
+    return named or lone or 2 * words > len(given) - len(texts) - (bool(texts) and words > 0)
 
 
 def _counts_columns(row: list[str], body: list[list[str]]) -> bool:
@@ -84,10 +90,10 @@ def find_layout(source: Source, head: list[Record], has_header: bool | None) -> 
     width = len(source.names) or max(widths, key=lambda candidate: (widths[candidate], candidate))
     if width > MAX_FEATURES + 16:
         raise InputError(f"The table has {width:,} columns; the limit is {MAX_FEATURES:,}.")
-    body = [row for row in rows if len(row) == width and any(map(marks_of, row))][-200:]
+    body = [row for row in rows if len(row) == width and any(map(marks_of, row))]
     if not body:
         raise InputError(f"No row has a value for each of the {width} attributes.")
-    numeric = _numeric_columns(body)
+    numeric = _numeric_columns(body[-200:])
     if source.names:
         return Layout(0, source.names, numeric)
 
@@ -135,4 +141,5 @@ def _as_headings(row: list[str], width: int) -> list[str]:
     while len(names) > width and not names[-1]:
         names.pop()
     # R leaves out the heading of its row names.
-    return ["", *names] if len(names) == width - 1 > 1 and names[-1] else names
+    one_short = len(names) == width - 1 > 1 and names[-1] and not all(map(marks_of, names))
+    return ["", *names] if one_short else names

@@ -56,6 +56,8 @@ def open_table(path: Path, options: Reading = GUESSED) -> Table:
     refuse_web_page(path.name, content[:200])
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{path.name} is an old or locked Excel file. Save it as xlsx or CSV.")
+    if content.startswith(b"\x1f\x8b"):
+        raise InputError(f"{path.name} is gzipped, and no IDX file. If it is a table, unpack it.")
     if content.startswith(b"PK\x03\x04"):
         source, sheets, sheet = sheet_source(path.name, content, options.sheet)
         return _table(path.name, source, options, sheets, sheet)

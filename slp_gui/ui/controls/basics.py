@@ -63,9 +63,9 @@ class Basics(Form):
             self.follow()
             self._open_file()
         elif kind == _MNIST:
-            self.session.open_when_ready(presets.classic_digits)
+            self.session.switch_when_ready(presets.classic_digits)
         elif kind != _OWN:
-            self.session.open(presets.generated(kind, self.session.experiment.settings))
+            self.session.switch_to(presets.generated(kind, self.session.experiment.settings))
 
     def _add_classes(self) -> None:
         self.mode = Choice("Classes", "Which classes are told apart", _MODES, self._choose_classes)

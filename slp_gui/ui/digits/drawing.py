@@ -11,7 +11,7 @@ from slp_gui.ui.digits.explanation import Explanation
 from slp_gui.ui.plane.canvas import ARROWS
 from slp_gui.ui.session import Session
 from slp_gui.ui.view import View
-from slp_gui.ui.widgets import FAINT, button, column, described, label, row
+from slp_gui.ui.widgets import FAINT, button, column, described, label, row, shared
 
 _KEY_STEP = 14
 
@@ -87,13 +87,10 @@ class Drawing(View):
             wrap=True,
             role=FAINT,
         )
-        top = row(self.pad, column(row(self.clear, None), hint, None, margin=6), margin=6)
-        top.setStretch(0, 3)
-        top.setStretch(1, 2)
-        layout = column(top, self.explanation)
-        layout.setStretch(0, 3)
-        layout.setStretch(1, 2)
-        self.setLayout(layout)
+        top = shared(
+            row(self.pad, column(row(self.clear, None), hint, None, margin=6), margin=6), 3, 2
+        )
+        self.setLayout(shared(column(top, self.explanation), 3, 2))
 
     def draw(self, frame: Frame) -> None:
         shape = frame.experiment.dataset.image_shape

@@ -11,7 +11,7 @@ from slp_gui.core.numbers import short
 from slp_gui.experiment.frame import Standing
 from slp_gui.ui import theme
 from slp_gui.ui.digits.tiles import Tile, TileGrid
-from slp_gui.ui.widgets import Line, column, described, row
+from slp_gui.ui.widgets import Line, column, described, row, shared
 
 _MOST_BARS = 10
 
@@ -76,9 +76,7 @@ class Explanation(QWidget):
         self.verdict = Line("Verdict")
         self.grid, self.bars = TileGrid("Pixel contributions"), ScoreBars()
         self.bars.chosen.connect(self._ask_about)
-        pictures = row(self.grid, self.bars)
-        pictures.setStretchFactor(self.grid, 3)
-        pictures.setStretchFactor(self.bars, 1)
+        pictures = shared(row(self.grid, self.bars), 3, 1)
         self.verdict.setContentsMargins(12, 0, 0, 0)
         self.setLayout(column(self.verdict, pictures))
         self.predicted = NO_CLASS

@@ -16,7 +16,7 @@ from slp_gui.ui.digits.tiles import picture
 from slp_gui.ui.grid_model import Index
 from slp_gui.ui.session import Session
 from slp_gui.ui.view import View
-from slp_gui.ui.widgets import Line, column, described, row
+from slp_gui.ui.widgets import Line, column, described, row, shared
 
 _THUMBNAIL = 42
 _ROOT = QModelIndex()
@@ -72,13 +72,8 @@ class Mistakes(View):
         self._cell: tuple[int, int] | None = None
         self.matrix.chosen.connect(self._choose)
         self.gallery.selectionModel().currentChanged.connect(lambda *_: self._explain())
-        top = row(self.matrix, column(self.heading, self.gallery))
-        top.setStretch(0, 4)
-        top.setStretch(1, 3)
-        layout = column(top, self.explanation)
-        layout.setStretch(0, 3)
-        layout.setStretch(1, 2)
-        self.setLayout(layout)
+        top = shared(row(self.matrix, column(self.heading, self.gallery)), 4, 3)
+        self.setLayout(shared(column(top, self.explanation), 3, 2))
 
     def _choose(self, truth: int, predicted: int) -> None:
         self._cell = (truth, predicted)

@@ -70,7 +70,7 @@ def export_animation(player: Player, figure: Figure) -> None:
             player.seek(step)
             if not _settle(player, figure, dialog):
                 break
-            images.append(figure.image(1))
+            images.append(figure.grab().toImage().convertToFormat(QImage.Format.Format_RGB32))
             dialog.setValue(len(images))
     cancelled = dialog.wasCanceled()
     dialog.hide()

@@ -4,12 +4,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QPoint, QRectF, Qt
 from PySide6.QtGui import QContextMenuEvent, QImage, QPainter, QPaintEvent, QRegion
+from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QMenu, QWidget
 
 from slp_gui.data.files import replacing
 from slp_gui.ui import theme
 from slp_gui.ui.files.dialogs import choose_target, wait_for
-from slp_gui.ui.files.svg import drawing_of
+from slp_gui.ui.files.flatten import paint_flat
 from slp_gui.ui.plot import Plot
 from slp_gui.ui.widgets import column
 
@@ -65,18 +66,26 @@ class Figure(QWidget):
                     part.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
                 painter.restore()
 
-    def image(self, scale: int = _PRINT_SCALE) -> QImage:
-        image = QImage(self.size() * scale, QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(scale)
-        image.setDotsPerMeterX(round(self.logicalDpiX() / 0.0254))
-        image.setDotsPerMeterY(round(self.logicalDpiY() / 0.0254))
-        with QPainter(image) as painter:
-            self._paint(painter)
+    def image(self) -> QImage:
+        image = QImage(self.size() * _PRINT_SCALE, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(_PRINT_SCALE)
+        with QPainter(image) as page:
+            page.setRenderHint(QPainter.RenderHint.Antialiasing)
+            paint_flat(page, self._paint)
         image.setDevicePixelRatio(1)
         return image
 
     def svg(self) -> bytes:
-        return drawing_of(self, self.name, self._paint)
+        buffer, drawing = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+        drawing.setOutputDevice(buffer)
+        drawing.setSize(self.size())
+        drawing.setViewBox(self.rect())
+        drawing.setResolution(self.logicalDpiX())
+        drawing.setTitle(self.name)
+        drawing.setDescription("")
+        with QPainter(drawing) as page:
+            paint_flat(page, self._paint)
+        return bytes(buffer.data().data())
 
     def copy(self) -> None:
         QApplication.clipboard().setImage(self.image())

@@ -21,7 +21,17 @@ from slp_gui.data.tables.table import Reading, Table
 from slp_gui.data.tables.text import ENCODINGS
 from slp_gui.ui import theme
 from slp_gui.ui.grid_model import GridModel
-from slp_gui.ui.widgets import Choice, check_box, column, described, label, outlined, row, table
+from slp_gui.ui.widgets import (
+    Choice,
+    check_box,
+    column,
+    described,
+    label,
+    outlined,
+    row,
+    shared,
+    table,
+)
 from slp_gui.ui.worker import Worker
 
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -82,11 +92,11 @@ class TablePreview(QDialog):
         self._timer = QTimer(self, interval=50)
         self._timer.timeout.connect(lambda: self.progress.setValue(int(100 * self._worker.share)))
 
-        middle = row(
-            column(label("Label"), self.label, label("Features"), self.features), self.rows
+        middle = shared(
+            row(column(label("Label"), self.label, label("Features"), self.features), self.rows),
+            1,
+            3,
         )
-        middle.setStretch(0, 1)
-        middle.setStretch(1, 3)
         options = row(self.sheet, self.encoding, self.decimal, self.header, None)
         self.setLayout(
             column(options, middle, self.report, row(self.progress, self.buttons), margin=10)

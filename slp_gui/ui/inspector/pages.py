@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from slp_gui.ui.controls.form import chain_after
@@ -15,6 +16,7 @@ from slp_gui.ui.session import Session
 from slp_gui.ui.view import View
 from slp_gui.ui.widgets import boxed, column
 
+_FIRST_PAGE_MS = 20
 PAGES: dict[str, tuple[Callable[[Session], View], str]] = {
     "Curves": (CurvesPage, "Mistakes and error, epoch by epoch"),
     "Points": (PointsPage, "Each sample's output; type points here"),
@@ -38,7 +40,10 @@ class Inspector(QTabWidget):
                 self._holders[name] = boxed(column())
                 self.setTabToolTip(self.addTab(self._holders[name], name), tip)
         self.currentChanged.connect(lambda index: self.page(self.tabText(index)))
-        self.page("Curves")
+        # Plots are slow to make, and would lengthen the pause in which the whole tab is made.
+        QTimer.singleShot(
+            _FIRST_PAGE_MS, self, lambda: self.page(self.tabText(self.currentIndex()))
+        )
 
     @property
     def names(self) -> list[str]:

@@ -21,7 +21,7 @@ from slp_gui.ui.inspector.sweep_plot import Place, SweepPlot, figure_text
 from slp_gui.ui.key import Key
 from slp_gui.ui.session import Session
 from slp_gui.ui.view import View
-from slp_gui.ui.widgets import Choice, button, check_box, column, described, label, row
+from slp_gui.ui.widgets import Choice, button, check_box, column, described, label, row, shared
 from slp_gui.ui.worker import Worker
 
 _RANGES = {"learning_rate": ("0.0001", "1"), "bias_value": ("0.1", "1000")}
@@ -58,9 +58,7 @@ class SweepPage(View):
         sizes = row(
             label("Steps"), self.steps, label("seeds"), self.seeds, label("epochs"), self.epochs
         )
-        sizes.setStretchFactor(self.epochs, 2)
-        sizes.setStretchFactor(self.steps, 1)
-        sizes.setStretchFactor(self.seeds, 1)
+        shared(sizes, 0, 1, 0, 1, 0, 2)
         self.shown = Choice(
             "Show", "The median over the seeds of this figure", METRICS, lambda _: self._plot()
         )

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QGraphicsItem
 from slp_gui.core.dataset import Array
 from slp_gui.ui import theme
 from slp_gui.ui.plane.geometry import density
-from slp_gui.ui.plot import Plot
+from slp_gui.ui.plot import Plot, pen
 from slp_gui.ui.worker import Worker
 
 MOST_SYMBOLS = 20_000
@@ -83,7 +83,7 @@ class Dots(QObject):
             symbol = "x" if kind == LEFT_OUT else theme.SYMBOLS[kind]
             colour = look.faint if kind == LEFT_OUT else look.class_colour(kind)
             scatter = self._scatters[kind, hollow]
-            scatter.setPen(pg.mkPen(colour if hollow else None), update=False)
+            scatter.setPen(pen(colour) if hollow else pg.mkPen(None), update=False)
             scatter.setBrush(pg.mkBrush(None if hollow else colour), update=False)
             scatter.setSymbol(symbol, update=False)
             scatter.setSize(size * (1 if symbol in "os" else 1.3), update=False)

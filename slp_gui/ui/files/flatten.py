@@ -1,14 +1,14 @@
-"""SVG that looks the same in every viewer.
+"""Painting in page coordinates, so that exports look as the screen does.
 
-Qt's own leaves shapes in the plot's coordinates, rounded to six digits, with strokes that are
-meant not to scale; many viewers scale them all the same, and blur a heatmap's pixels together.
-So all that is painted passes through an engine that first turns it into page coordinates.
+Plots paint in their own coordinates, with strokes that are meant not to scale. In an SVG, Qt
+rounds those coordinates to six digits, and many viewers scale the strokes all the same and blur a
+heatmap's pixels together; in a large PNG the strokes come out too thin.
 """
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QImage,
     QPaintDevice,
@@ -20,8 +20,8 @@ from PySide6.QtGui import (
     QTextItem,
     QTransform,
 )
-from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QWidget
+
+from slp_gui.ui.plot import pixel_ratio
 
 _IMAGE_SCALE = 2
 
@@ -53,7 +53,7 @@ class _Flattener(QPaintEngine):
         if clip != self._clip:
             self._clip = clip
             page.setClipRect(clip or QRectF(page.window()))
-        pen.setWidthF(pen.widthF() or 1)
+        pen.setWidthF(pen.widthF() / (pixel_ratio() if pen.isCosmetic() else 1) or 1)
         pen.setCosmetic(False)
         page.setPen(pen)
         page.setBrush(source.brush())
@@ -94,10 +94,10 @@ class _Flattener(QPaintEngine):
 
 
 class _Device(QPaintDevice):
-    def __init__(self, page: QPainter, like: QWidget) -> None:
+    def __init__(self, page: QPainter) -> None:
         super().__init__()
         self._engine = _Flattener(page)
-        self._like = QImage(like.size(), QImage.Format.Format_RGB32)
+        self._like = QImage(page.window().size(), QImage.Format.Format_RGB32)
 
     def paintEngine(self) -> QPaintEngine:
         return self._engine
@@ -106,16 +106,7 @@ class _Device(QPaintDevice):
         return self._like.metric(metric)
 
 
-def drawing_of(widget: QWidget, title: str, paint: Callable[[QPainter], None]) -> bytes:
-    buffer, drawing = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-    drawing.setOutputDevice(buffer)
-    drawing.setSize(widget.size())
-    drawing.setViewBox(widget.rect())
-    drawing.setResolution(widget.logicalDpiX())
-    drawing.setTitle(title)
-    drawing.setDescription("")
-    with QPainter(drawing) as page:
-        device = _Device(page, widget)
-        with QPainter(device) as painter:
-            paint(painter)
-    return bytes(buffer.data().data())
+def paint_flat(page: QPainter, paint: Callable[[QPainter], None]) -> None:
+    device = _Device(page)
+    with QPainter(device) as painter:
+        paint(painter)
