@@ -36,7 +36,9 @@ def wait(condition: Callable[[], object], what: str) -> None:
 
 @contextmanager
 def running(command: Command) -> Iterator[subprocess.Popen[bytes]]:
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL) as process:
+    # Under wine, Python does not start if its standard streams are plain files.
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet) as process:
         try:
             yield process
         finally:
@@ -96,6 +98,12 @@ def _titled(pattern: str) -> bool:
     return bool(_xdotool("search", "--onlyvisible", "--name", pattern))
 
 
+def _press(keys: str, window: str = ". Perceptron Lab$") -> None:
+    """Under wine the focus does not come back by itself after a file dialog."""
+    _xdotool("search", "--onlyvisible", "--name", window, "windowactivate", "--sync")
+    _xdotool("key", keys)
+
+
 def _still(seconds: float = 0.7) -> float:
     """Wait until the canvas has stopped changing; return when it last did."""
     last, changed = b"", time.monotonic()
@@ -127,22 +135,18 @@ class App:
         with running(self.gui) as process:
             wait(lambda: _titled("Classic viewer"), "the window")
             up = time.monotonic() - started
-            wait(
-                lambda: _xdotool("getactivewindow", "getwindowname").startswith("Classic"),
-                "the focus",
-            )
-            _xdotool("key", "shift+F8")
+            _press("shift+F8")
             wait(_colourful, "the shaded regions")
             print(
                 f"{launch}: window after {up:.2f} s, finished run after {_still() - started:.2f} s"
             )
             yield process
-            _xdotool("key", "ctrl+q")
+            _press("ctrl+q")
             wait(lambda: process.poll() is not None, "the app to close")
             require(process.returncode == 0, "the app closes cleanly")
 
     def _choose(self, keys: str, title: str, name: str) -> None:
-        _xdotool("key", keys)
+        _press(keys)
         wait(lambda: _titled(f"^{title}"), f"the {title} dialog")
         time.sleep(1.5)
         _xdotool("key", "ctrl+a", "type", "--delay", "25", self.seen_as + name)
@@ -171,18 +175,18 @@ class App:
         with self.trained("First launch"):
             ImageGrab.grab().save(screenshots / "plane.png")
             require(self._saved_result("plane.slp")["epochs"] == 256_111, "the Plane tab trains")
-            _xdotool("key", "ctrl+2")
+            _press("ctrl+2")
             wait(lambda: _titled("^MNIST") and _colourful(), "the Digits tab")
-            _xdotool("key", "shift+F8")
+            _press("shift+F8")
             require(self._saved_result("digits.slp")["epochs"] == 13, "the Digits tab trains")
             ImageGrab.grab().save(screenshots / "digits.png")
             self._choose("ctrl+o", "Open", "table.xlsx")
             wait(lambda: _titled("^Open table"), "the preview")
             time.sleep(1)
-            _xdotool("key", "Return")
+            _press("Return", "^Open table")
             wait(lambda: _titled("^table.xlsx"), "the table")
             time.sleep(1)
-            _xdotool("key", "shift+F8")
+            _press("shift+F8")
             wait(_colourful, "the table's run")
             require(
                 self._saved_result("table.slp")["features"] == ["키", "size"], "a table is imported"
