@@ -101,6 +101,7 @@ def _titled(pattern: str) -> bool:
 def _press(keys: str, window: str = ". Perceptron Lab$") -> None:
     """Under wine the focus does not come back by itself after a file dialog."""
     _xdotool("search", "--onlyvisible", "--name", window, "windowactivate", "--sync")
+    time.sleep(0.15)
     _xdotool("key", keys)
 
 
@@ -119,6 +120,12 @@ def _colourful() -> bool:
     return bool((np.ptp(np.asarray(ImageGrab.grab(_CANVAS)), axis=2) > 20).mean() > 0.4)
 
 
+def _shaded_after_training() -> bool:
+    """A key that comes before the window can take it is lost, so this presses it each time."""
+    _press("shift+F8")
+    return _colourful()
+
+
 @dataclass(frozen=True)
 class App:
     """`folder` is where we can reach the user's files; the app knows it as `seen_as` + name."""
@@ -135,8 +142,7 @@ class App:
         with running(self.gui) as process:
             wait(lambda: _titled("Classic viewer"), "the window")
             up = time.monotonic() - started
-            _press("shift+F8")
-            wait(_colourful, "the shaded regions")
+            wait(_shaded_after_training, "the shaded regions")
             print(
                 f"{launch}: window after {up:.2f} s, finished run after {_still() - started:.2f} s"
             )

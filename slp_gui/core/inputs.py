@@ -100,9 +100,12 @@ class Inputs:
         if self.images:
             return values
         fed = aligned_zeros((len(values), self.width), np.float64)
+        # numpy is slow along short rows, so narrow data goes a column at a time.
+        parts: list[int | slice] = [slice(self.size)] if self.lanes > 1 else [*range(self.size)]
         with np.errstate(over="ignore", invalid="ignore"):
-            np.subtract(values, self.offset, out=fed[:, : self.size])
-            fed[:, : self.size] /= self.spread
+            for part in parts:
+                np.subtract(values[:, part], self.offset[part], out=fed[:, part])
+                fed[:, part] /= self.spread[part]
         fed[:, self.size] = self.bias_value
         return fed
 

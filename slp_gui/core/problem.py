@@ -14,6 +14,8 @@ from slp_gui.core.inputs import Inputs, blocks
 from slp_gui.core.settings import Settings
 from slp_gui.core.state import aligned_zeros
 
+WORTH_A_THREAD = 8_000_000
+"""Multiplications; fewer are done sooner than a thread starts."""
 MAX_WEIGHTS = 2_000_000
 MAX_MOMENT_INPUTS = 1_100
 """Second moments take inputs² memory and inputs³ time; wider problems go without."""
@@ -131,16 +133,17 @@ class Problem:
         def classes(piece: Array) -> Array:
             return self.contest.predict(self.scores(weights, piece), tie)
 
-        pieces = list(blocks(rows, len(weights)))
-        if len(pieces) < 2:
-            return classes(rows)
+        threads = threads if len(rows) * weights.size > 4 * WORTH_A_THREAD else 1
+        pieces = [p for part in np.array_split(rows, threads) for p in blocks(part, len(weights))]
+        if threads == 1:
+            return np.concatenate([*map(classes, pieces or [rows])])
         with ThreadPoolExecutor(threads) as pool:
             return np.concatenate(list(pool.map(classes, pieces)))
 
-    def accuracy(self, weights: Array, rows: Array, tie: str) -> float | None:
+    def accuracy(self, weights: Array, rows: Array, tie: str, threads: int = 1) -> float | None:
         if not len(rows):
             return None
-        right = self.predict(weights, rows, tie) == self.contest.labels.take(rows)
+        right = self.predict(weights, rows, tie, threads) == self.contest.labels.take(rows)
         return np.count_nonzero(right) / len(rows)
 
     def moments(self, neuron: int) -> Moments | None:

@@ -172,7 +172,7 @@ class Run:
             if testing and state.clock[RECORDS] > len(self._test_accuracy):
                 weights, problem = self.weights(state), self.problem
                 self._test_accuracy.append(
-                    problem.accuracy(weights, problem.test, self.settings.tie) or 0.0
+                    problem.accuracy(weights, problem.test, self.settings.tie, self._threads) or 0.0
                 )
             if self._rewindable:
                 self._history.offer(state, seconds)

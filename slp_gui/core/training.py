@@ -10,7 +10,7 @@ from slp_gui.core.chance import Purpose, generator
 from slp_gui.core.classes import TIE_WINNER, sides_of
 from slp_gui.core.dataset import Array
 from slp_gui.core.errors import InputError
-from slp_gui.core.problem import Problem
+from slp_gui.core.problem import WORTH_A_THREAD, Problem
 from slp_gui.core.rules import POCKET_EVERY_UPDATE_ROWS, ErrorTerm, Report
 from slp_gui.core.settings import Settings
 from slp_gui.core.state import FEWEST, ROW, RUNNING, SEEN, STATUS, STEP, UPDATES, Shape, State
@@ -25,8 +25,6 @@ NO_UPDATE = (-1, 0)
 BLOW_UP = 1e6
 """Adaline has diverged once an error is this many times the largest that it could start with."""
 
-_WORTH_A_THREAD = 8_000_000
-"""Multiplications; fewer are done sooner than a thread starts."""
 _LARGEST_IMAGE_WEIGHT = 1e6
 
 
@@ -129,7 +127,8 @@ class Learner:
         )
         self._work = problem.step_cost
         # A pocket that is checked after every update passes over all rows, so it stays whole.
-        divisible = len(problem.train) > POCKET_EVERY_UPDATE_ROWS
+        n = len(problem.train)
+        divisible = n > POCKET_EVERY_UPDATE_ROWS and n * self._work > WORTH_A_THREAD
         groups = max(1, min(threads, problem.neurons // 2, 8)) if divisible else 1
         edges = [problem.neurons * group // groups for group in range(groups + 1)]
         self._groups = list(pairwise(edges))
@@ -137,6 +136,10 @@ class Learner:
             (inputs.scratch_row(), np.zeros(len(problem.train) + 1, np.uint32))
             for _ in self._groups
         ]
+
+    @property
+    def is_parallel(self) -> bool:
+        return len(self._groups) > 1
 
     def advance(self, state: State, until: int, update: Update = NO_UPDATE) -> None:
         """Go on to step `until`, the run's ending or the step that makes `update`."""
@@ -146,10 +149,10 @@ class Learner:
         while state.step < until and state.status == RUNNING:
             step = state.step
             stop = min([until, *(start for start, _ in self._rates if start > step)])
-            if len(self._groups) > 1 and watched < 0 and n * self._work > _WORTH_A_THREAD:
+            if self.is_parallel and watched < 0:
                 # An epoch's last step decides the ending, for which all neurons must be in step.
                 stop = min(stop, (step // n + 1) * n)
-                if (stop - step) * self._work > _WORTH_A_THREAD:
+                if (stop - step) * self._work > WORTH_A_THREAD:
                     self._in_parallel(state, stop - 1)
             self._call(state, state.clock, stop, everyone, 0, update)
             if watched >= 0 and state.counts[watched, UPDATES] >= number:

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer
 _INTERVAL_MS = 100
 _YOUNG = 2_000
 _ROUNDS = 10
-_LONG_LIVED = 20_000
+_LONG_LIVED = 40_000
 
 
 class Collector(QObject):
@@ -18,14 +18,19 @@ class Collector(QObject):
         super().__init__(parent)
         gc.disable()
         gc.freeze()
+        self._rounds = 0
         self._timer = QTimer(self, interval=_INTERVAL_MS)
         self._timer.timeout.connect(self._collect)
         self._timer.start()
 
     def _collect(self) -> None:
-        young, rounds, _ = gc.get_count()
-        if young > _YOUNG:
-            gc.collect(2 if rounds >= _ROUNDS else 0)
-            # Libraries that have loaded stay for good; scanning them again would only stall.
-            if rounds >= _ROUNDS and len(gc.get_objects(2)) > _LONG_LIVED:
-                gc.freeze()
+        if gc.get_count()[0] < _YOUNG:
+            return
+        gc.collect(1)
+        self._rounds += 1
+        # Only a library that has loaded leaves so many objects. They stay for good, and scanning
+        # them again would only stall the window.
+        if len(gc.get_objects(2)) > _LONG_LIVED:
+            gc.freeze()
+        elif self._rounds % _ROUNDS == 0:
+            gc.collect()

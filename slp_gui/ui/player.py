@@ -18,7 +18,7 @@ from slp_gui.ui.pace import FLAT_OUT, WATCHABLE, Pace
 from slp_gui.ui.worker import Worker
 
 _TICK_MS = 16
-_HEAD_START_SECONDS = 0.004
+_HEAD_START_SECONDS = 0.002
 
 
 def _next_frame(

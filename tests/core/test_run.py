@@ -63,12 +63,13 @@ def test_stepping_by_update_visits_each_update_forwards_and_backwards(
 @pytest.mark.parametrize("rate", [None, 0.9])
 @pytest.mark.parametrize(("algorithm", "batch"), VARIANTS)
 def test_threads_never_change_a_result(monkeypatch, algorithm, batch, rate):
-    monkeypatch.setattr(training, "_WORTH_A_THREAD", 100)
+    monkeypatch.setattr(training, "WORTH_A_THREAD", 100)
     settings = Settings(
         algorithm, rate, batch=batch, order="shuffle", multiclass="pairwise", epochs=9
     )
     problem = Problem(clouds(600, 3, 5), settings)
     one, three = (Run(problem, settings, threads=threads) for threads in (1, 3))
+    assert three._trainer.is_parallel
     assert one.train().buffer.tobytes() == three.train().buffer.tobytes()
     assert np.array_equal(
         one.curves(one.latest, 7).squared_error, three.curves(three.latest, 7).squared_error
