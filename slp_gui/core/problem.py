@@ -133,10 +133,9 @@ class Problem:
         def classes(piece: Array) -> Array:
             return self.contest.predict(self.scores(weights, piece), tie)
 
-        threads = threads if len(rows) * weights.size > 4 * WORTH_A_THREAD else 1
+        if len(rows) * weights.size <= WORTH_A_THREAD:
+            return classes(rows)
         pieces = [p for part in np.array_split(rows, threads) for p in blocks(part, len(weights))]
-        if threads == 1:
-            return np.concatenate([*map(classes, pieces or [rows])])
         with ThreadPoolExecutor(threads) as pool:
             return np.concatenate(list(pool.map(classes, pieces)))
 

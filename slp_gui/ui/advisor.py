@@ -88,8 +88,9 @@ class Advisor(QObject):
     def _restart(self) -> None:
         self._worker.cancel()
         self._timer.start()
-        self.advice = None
-        self.changed.emit()
+        if self.advice or (self.facts and self.facts.patient):
+            self.advice = None
+            self.changed.emit()
 
     def _start(self) -> None:
         if self._subject is None:

@@ -33,7 +33,7 @@ from slp_gui.core.state import (
 
 ORDERS = ("file", "shuffle", "random")
 _FILE, _SHUFFLE, _RANDOM = range(3)
-_AHEAD = 4
+_AHEAD = 8
 _TAYLOR = tuple(1 / math.factorial(power) for power in range(14))
 _part = njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True)
 _u = np.uint64  # An unsigned index needs no test for counting from the end.

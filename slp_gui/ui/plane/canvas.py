@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from slp_gui.core.dataset import Array
 from slp_gui.experiment.frame import Frame
 from slp_gui.ui import theme
-from slp_gui.ui.plane.dots import LEFT_OUT, Dots
+from slp_gui.ui.plane.dots import LEFT_OUT, Dots, restyle
 from slp_gui.ui.plane.overlay import Overlay, class_styles
 from slp_gui.ui.plane.tools import Tools
 from slp_gui.ui.plot import Plot, in_units, pen, unit_for
@@ -56,7 +56,8 @@ class Canvas(Plot):
     def hold(self, point: Array | None) -> None:
         """Ring the point in the hand at once, however long its frame takes."""
         places = np.zeros((0, 2)) if point is None else self.overlay.scaled(point[None])
-        self._held.setData(*places.T, pen=pen(theme.current().true_line, 2))
+        restyle(self._held, pen(theme.current().true_line, 2))
+        self._held.setData(*places.T)
 
     def pan(self, shift: Array) -> None:
         self._following = False

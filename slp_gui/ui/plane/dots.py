@@ -32,6 +32,14 @@ def channels(colours: list[str]) -> Array:
     return np.array([QColor(colour).getRgb()[:3] for colour in colours])  # type: ignore[index]
 
 
+def restyle(scatter: Any, stroke: Any, fill: Any = None) -> None:
+    """Only if the look is new: pyqtgraph draws its symbols afresh for every pen it gets."""
+    if scatter.opts["pen"] != stroke:
+        scatter.setPen(stroke, update=False)
+    if fill is not None and scatter.opts["brush"] != fill:
+        scatter.setBrush(fill, update=False)
+
+
 def symbol_size(count: int) -> int:
     return 12 if count <= 30 else 6 if count <= 3_000 else 4
 
@@ -83,11 +91,12 @@ class Dots(QObject):
             symbol = "x" if kind == LEFT_OUT else theme.SYMBOLS[kind]
             colour = look.faint if kind == LEFT_OUT else look.class_colour(kind)
             scatter = self._scatters[kind, hollow]
-            scatter.setPen(pen(colour) if hollow else pg.mkPen(None), update=False)
-            scatter.setBrush(pg.mkBrush(None if hollow else colour), update=False)
-            scatter.setSymbol(symbol, update=False)
-            scatter.setSize(size * (1 if symbol in "os" else 1.3), update=False)
-            scatter.setData(*points[groups == 2 * kind + hollow].T)
+            stroke = pen(colour) if hollow else pg.mkPen(None)
+            restyle(scatter, stroke, pg.mkBrush(None if hollow else colour))
+            wider = 1 if symbol in "os" else 1.3
+            scatter.setData(
+                *points[groups == 2 * kind + hollow].T, symbol=symbol, size=size * wider
+            )
 
     def refresh(self) -> None:
         """Redo the density image for the present view; one that is under way finishes first."""

@@ -13,7 +13,7 @@ from slp_gui.experiment.frame import Frame, Moment
 from slp_gui.ui import theme
 from slp_gui.ui.advisor import Advice
 from slp_gui.ui.plane import geometry
-from slp_gui.ui.plane.dots import as_rect, channels, symbol_size
+from slp_gui.ui.plane.dots import as_rect, channels, restyle, symbol_size
 from slp_gui.ui.plot import Plot, pen
 
 _REGION_CELLS = 120_000
@@ -108,8 +108,7 @@ class Overlay:
         if name not in self.rings:
             self.rings[name] = self._plot.add(pg.ScatterPlotItem(brush=None), 5)
         ring = self.rings[name]
-        if ring.opts["pen"] != stroke:
-            ring.setPen(stroke, update=False)
+        restyle(ring, stroke)
         ring.setSize(size, update=False)
         ring.setData(*places.T)
         self._drawn.add(ring)
