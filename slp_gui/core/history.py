@@ -4,7 +4,7 @@ from bisect import bisect_right
 
 from slp_gui.core.state import UPDATES, State
 
-MAX_BYTES = 64_000_000
+MAX_BYTES = 40_000_000
 MAX_CHECKPOINTS = 16_384
 _FIRST_INTERVAL = 0.008
 """Seconds of training between checkpoints, which is also the longest replay, until thinning."""

@@ -29,6 +29,7 @@ from slp_gui.ui.workspace import Workspace
 
 _TABS = ("Plane", "Digits")
 PLANE, DIGITS = range(2)
+_BUILDING_MS = 90
 
 
 class MainWindow(QMainWindow):
@@ -135,7 +136,8 @@ class MainWindow(QMainWindow):
 
     def _digits_loaded(self, experiment: Experiment) -> None:
         self._add_workspace(DIGITS, experiment)
-        self.workspaces[DIGITS].session.player.refresh()
+        # Compiling competes for the GIL, so the tab is first given time to build and paint itself.
+        QTimer.singleShot(_BUILDING_MS, self, self.workspaces[DIGITS].session.player.refresh)
 
     def _switch(self) -> None:
         if workspace := self.workspace:

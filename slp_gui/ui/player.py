@@ -75,7 +75,7 @@ class Player(QObject):
         self._problem: Problem | None = None
         self._pinned: dict[Pin, Standing | None] = {}
         self._moves: list[Move] = []
-        self._outdated = self._hurrying = False
+        self._outdated, self._hurrying = True, False
         self._runs_begun = 0
         self._pace: Pace | None = None
         self._trainer, self._framer, self._pin_trainer = Worker(self), Worker(self), Worker(self)
