@@ -175,7 +175,10 @@ class App:
         """Train in both tabs, import a table, export a figure."""
         screenshots.mkdir(parents=True, exist_ok=True)
         book = openpyxl.Workbook()
-        for row in [("키", "size", "kind"), *((n, n * n % 7, "ab"[n > 5]) for n in range(12))]:
+        for row in [
+            ("키", "size", "kind"),
+            *((1.5 * n, n * n % 7, "ab"[n > 5]) for n in range(12)),
+        ]:
             book.worksheets[0].append(row)
         book.save(self.folder / "table.xlsx")
         with self.trained("First launch"):
