@@ -74,7 +74,8 @@ class Limit:
 
     def check(self, value: float) -> None:
         kinds = int if self.whole else (int, float)
-        if not isinstance(value, kinds) or not self.low <= value <= self.high:
+        is_number = isinstance(value, kinds) and not isinstance(value, bool)
+        if not is_number or not self.low <= value <= self.high:
             if self.whole:
                 span = f"a whole number from {self.low:,.0f} to {self.high:,.0f}"
             else:

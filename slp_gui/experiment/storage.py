@@ -130,9 +130,8 @@ def _get(parent: Any, key: str, kind: type[_T]) -> _T:
 
 
 def _text(parent: Any, key: str) -> str:
-    text = _get(parent, key, str)
-    text.encode()  # JSON can spell half of a surrogate pair, which nothing could print.
-    return text
+    """JSON can spell half of a surrogate pair, which nothing could print."""
+    return _get(parent, key, str).encode(errors="replace").decode()
 
 
 def _texts(parent: Any, key: str, most: int) -> tuple[str, ...]:
@@ -190,7 +189,7 @@ class _Reader:
             raise _Damaged("“pins”")
         recipe = true_line = source = None
         if stored := document["recipe"]:
-            recipe = Recipe(_get(stored, "kind", str), _get(stored, "changes", dict))
+            recipe = Recipe(_text(stored, "kind"), _get(stored, "changes", dict))
         if document["true_line"] is not None:
             slope, intercept = _get(document, "true_line", list)
             true_line = (

@@ -72,6 +72,7 @@ def test_numbers_for_reading():
     [
         {"learning_rate": 0},
         {"epochs": 1.5},
+        {"seed": True},
         {"bias_value": float("nan")},
         {"order": "x"},
         {"classes": ("a", "a")},

@@ -77,6 +77,11 @@ def test_a_result_that_was_tampered_with_is_noticed(tmp_path):
     assert not experiment.progress.is_replayed_by(finished(experiment))
 
 
+def test_data_from_a_file_whose_name_is_not_unicode_opens_again(tmp_path):
+    storage.save(for_table(replace(clouds(), name="caf\udce9.csv")), tmp_path / "t.slp")
+    assert storage.load(tmp_path / "t.slp").dataset.name == "caf?.csv"
+
+
 def test_an_empty_canvas_is_saved_too(tmp_path):
     storage.save(generated("empty"), tmp_path / "t.slp")
     assert storage.load(tmp_path / "t.slp").dataset.x.shape == (0, 2)

@@ -3,6 +3,7 @@
 import math
 import re
 import tokenize
+import warnings
 import zipfile
 from pathlib import Path
 
@@ -35,7 +36,8 @@ def _entry(archive: zipfile.ZipFile, role: re.Pattern[str], test: bool) -> str |
 
 
 def _array(archive: zipfile.ZipFile, entry: str) -> Array:
-    with archive.open(entry) as stream:
+    # numpy warns of headers that Python 2 wrote, and reads them all the same.
+    with archive.open(entry) as stream, warnings.catch_warnings(action="ignore"):
         old = npy.read_magic(stream) == (1, 0)
         try:
             shape, _, dtype = (npy.read_array_header_1_0 if old else npy.read_array_header_2_0)(
