@@ -153,11 +153,16 @@ class User:
 
     def activate(self):
         """No window manager is there to give the focus back after a popup or a dialog."""
-        window = QApplication.activeModalWidget() or self.window
-        breathe(0)
-        if QApplication.focusWindow() is not window.windowHandle():
+
+        def focused():
+            breathe(0)
+            window = QApplication.activeModalWidget() or self.window
+            if QApplication.focusWindow() is window.windowHandle():
+                return True
             window.activateWindow()
-            wait(lambda: QApplication.focusWindow() is window.windowHandle())
+            return False
+
+        wait(focused)
         return self
 
     def type(self, name, text, enter=True):
