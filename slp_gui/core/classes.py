@@ -7,6 +7,7 @@ import numpy as np
 
 from slp_gui.core.dataset import Array, Dataset
 from slp_gui.core.errors import InputError
+from slp_gui.core.numbers import listed
 from slp_gui.core.settings import Settings
 
 MAX_NEURONS = 2_000
@@ -68,7 +69,7 @@ def sides_of(scores: Array, tie: str) -> Array:
 
 def class_index(dataset: Dataset, name: str) -> int:
     if name not in dataset.classes:
-        known = ", ".join(dataset.classes[:12]) + ", …" * (len(dataset.classes) > 12)
+        known = listed(dataset.classes)
         raise InputError(f"There is no class “{name}”; the classes are {known}.")
     return dataset.classes.index(name)
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from slp_gui.core.errors import InputError
@@ -56,6 +57,11 @@ def percent(share: float) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(names: Sequence[str], most: int = 12) -> str:
+    """The first few names, and dots if there are more."""
+    return ", ".join(names[:most]) + ", …" * (len(names) > most)
 
 
 def rounded(value: float, digits: int) -> float:

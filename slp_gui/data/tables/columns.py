@@ -9,6 +9,7 @@ import numpy as np
 
 from slp_gui.core.dataset import MAX_CLASSES, Array
 from slp_gui.core.errors import InputError
+from slp_gui.core.numbers import listed
 from slp_gui.data.spreadsheet import LABEL_SUFFIX
 from slp_gui.data.tables.cells import clean, is_missing
 
@@ -166,5 +167,5 @@ def find_column(columns: Sequence[Column], text: str) -> int:
     for position, column in enumerate(columns):
         if str(column.index + 1) == wanted:
             return position
-    known = ", ".join(column.name for column in columns[:15]) + ", …" * (len(columns) > 15)
+    known = listed([column.name for column in columns], 15)
     raise InputError(f"There is no column “{wanted}”; the columns are {known}.")

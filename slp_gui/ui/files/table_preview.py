@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from slp_gui.core.numbers import count
+from slp_gui.core.numbers import count, listed
 from slp_gui.data.tables.columns import Roles, guess_roles
 from slp_gui.data.tables.loading import Loaded, load_table
 from slp_gui.data.tables.table import Reading, Table
@@ -184,7 +184,7 @@ class TablePreview(QDialog):
 
     def _report(self, loaded: Loaded) -> None:
         data = loaded.dataset
-        classes = ", ".join(data.classes[:12]) + ", …" * (len(data.classes) > 12)
+        classes = listed(data.classes)
         lines = [
             f"{count(len(data.y), 'row')}, {count(len(data.features), 'feature')}.",
             f"Classes: {classes}.",
