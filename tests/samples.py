@@ -6,8 +6,8 @@ import struct
 import numpy as np
 
 from slp_gui.core.dataset import Dataset
+from slp_gui.core.learning.run import Run
 from slp_gui.core.problem import Problem
-from slp_gui.core.run import Run
 from slp_gui.core.settings import Settings
 from slp_gui.data.images.assembly import image_dataset
 

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from slp_gui.core.analysis.diagnosis import diagnose
+from slp_gui.core.analysis.facts import Facts
 from slp_gui.core.classes import NO_CLASS, sides_of
-from slp_gui.core.diagnosis import diagnose
-from slp_gui.core.facts import Facts
+from slp_gui.core.learning.run import Run
+from slp_gui.core.learning.state import ERROR, LAST_MISTAKES
 from slp_gui.core.numbers import count, percent, short
-from slp_gui.core.run import Run
-from slp_gui.core.state import ERROR, LAST_MISTAKES
-from slp_gui.experiment import wording
 from slp_gui.experiment.experiment import Experiment
+from slp_gui.experiment.text import wording
 
 _MOST_LISTED = 100
 
@@ -39,8 +39,8 @@ def summary(experiment: Experiment, run: Run) -> dict[str, Any]:
         "test_rows": len(problem.test),
         "rows_skipped": problem.dataset.skipped,
         "features": problem.inputs.names,
-        "classes": problem.contest.classes,
-        "neurons": problem.contest.sides,
+        "classes": problem.coding.classes,
+        "neurons": problem.coding.sides,
         "weights": slopes.tolist(),
         "intercepts": intercepts.tolist(),
         "train_accuracy": problem.accuracy(weights, problem.train, tie),
@@ -81,7 +81,7 @@ def lines(experiment: Experiment, run: Run, facts: dict[str, Any]) -> Iterator[s
             if dataset.is_planar and problem.neurons == 1:
                 yield f"Learned line: {wording.equation(np.array(slopes), intercept, inputs.names)}"
             score = wording.weighted_sum(slopes, inputs.names, intercept)
-            yield f"Score of {problem.contest.title(neuron)}: s = {score}"
+            yield f"Score of {problem.coding.title(neuron)}: s = {score}"
     if settings.algorithm == "adaline" and problem.neurons == 1 and facts["rows"] <= _MOST_LISTED:
         yield from _outputs(run)
     yield f"Training accuracy: {percent(facts['train_accuracy'])}"

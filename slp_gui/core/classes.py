@@ -18,7 +18,7 @@ TIE_WINNER = {"positive": 1.0, "negative": -1.0, "mistake": 0.0}
 
 
 @dataclass(frozen=True, eq=False)
-class Contest:
+class ClassCoding:
     """labels: (rows,) int32, each row's index into `classes`, or NO_CLASS where it is left out.
     signs: (classes, neurons); +1 or −1 is the class's side for the neuron, 0 that it never sees it.
     sides: for each neuron, the names of its negative and its positive side.
@@ -35,7 +35,7 @@ class Contest:
         return f"{positive} against {negative}"
 
     def neuron_like(self, side: tuple[str, str]) -> int | None:
-        """The neuron to compare with another contest's: the one with its sides, or the only one."""
+        """The neuron to compare with another coding's: the one with its sides, or the only one."""
         if side in self.sides:
             return self.sides.index(side)
         return 0 if len(self.sides) == 1 else None
@@ -74,7 +74,7 @@ def class_index(dataset: Dataset, name: str) -> int:
     return dataset.classes.index(name)
 
 
-def contest_of(dataset: Dataset, settings: Settings) -> Contest:
+def coding_of(dataset: Dataset, settings: Settings) -> ClassCoding:
     chosen = settings.classes or dataset.classes
     total = len(chosen)
     if len(dataset.classes) < 2:
@@ -85,10 +85,10 @@ def contest_of(dataset: Dataset, settings: Settings) -> Contest:
             mapping[class_index(dataset, name)] = side
         pair = (chosen[0] if total == 2 else REST, chosen[-1])
         labels = dataset.y if chosen == dataset.classes else mapping[dataset.y]
-        return Contest(pair, labels, np.array([[-1.0], [1.0]]), (pair,))
+        return ClassCoding(pair, labels, np.array([[-1.0], [1.0]]), (pair,))
     if settings.multiclass == "one-vs-rest":
         sides = tuple((REST, name) for name in chosen)
-        return Contest(chosen, dataset.y, 2 * np.eye(total) - 1, sides)
+        return ClassCoding(chosen, dataset.y, 2 * np.eye(total) - 1, sides)
     pairs = list(combinations(range(total), 2))
     if len(pairs) > MAX_NEURONS:
         raise InputError(
@@ -98,4 +98,4 @@ def contest_of(dataset: Dataset, settings: Settings) -> Contest:
     signs = np.zeros((total, len(pairs)))
     for neuron, (negative, positive) in enumerate(pairs):
         signs[negative, neuron], signs[positive, neuron] = -1, 1
-    return Contest(chosen, dataset.y, signs, tuple(combinations(chosen, 2)), pairwise=True)
+    return ClassCoding(chosen, dataset.y, signs, tuple(combinations(chosen, 2)), pairwise=True)

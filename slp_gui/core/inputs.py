@@ -8,9 +8,9 @@ import numpy as np
 
 from slp_gui.core.dataset import Array, Dataset
 from slp_gui.core.errors import InputError
+from slp_gui.core.learning.state import aligned_zeros
 from slp_gui.core.numbers import short
 from slp_gui.core.settings import EXTRA_INPUTS, LARGEST_INPUT, Settings
-from slp_gui.core.state import aligned_zeros
 
 _BLOCK_VALUES = 1 << 18
 _NARROW = 10

@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from slp_gui.core.chance import Purpose, stable_permutation
-from slp_gui.core.classes import NO_CLASS, contest_of
+from slp_gui.core.classes import NO_CLASS, coding_of
 from slp_gui.core.dataset import Array, Dataset
 from slp_gui.core.errors import InputError
 from slp_gui.core.inputs import Inputs, blocks
+from slp_gui.core.learning.state import aligned_zeros
 from slp_gui.core.settings import Settings
-from slp_gui.core.state import aligned_zeros
 
 WORTH_A_THREAD = 8_000_000
 """Multiplications; fewer are done sooner than a thread starts."""
@@ -49,11 +49,11 @@ class Problem:
 
     def __init__(self, dataset: Dataset, settings: Settings) -> None:
         self.dataset = dataset
-        self.contest = contest_of(dataset, settings)
-        self.neurons = len(self.contest.sides)
+        self.coding = coding_of(dataset, settings)
+        self.neurons = len(self.coding.sides)
         self._key = _key(settings)
         self._moments: dict[int, Moments] = {}
-        used = self.contest.labels != NO_CLASS
+        used = self.coding.labels != NO_CLASS
         testing = _test_mask(dataset, settings)
         self.train = np.flatnonzero(used & ~testing).astype(np.uint32)
         self.test = np.flatnonzero(used & testing).astype(np.uint32)
@@ -74,7 +74,7 @@ class Problem:
     @cached_property
     def truth(self) -> Array:
         """The class of each of `rows`."""
-        return self.contest.labels.take(self.rows)
+        return self.coding.labels.take(self.rows)
 
     @property
     def fixed_width(self) -> int:
@@ -84,23 +84,23 @@ class Problem:
     @property
     def step_cost(self) -> int:
         """Multiplications in the scores of one step."""
-        concerned = len(self.contest.classes) - 1 if self.contest.pairwise else self.neurons
+        concerned = len(self.coding.classes) - 1 if self.coding.pairwise else self.neurons
         return concerned * self.inputs.width
 
     def signs(self, neuron: int, rows: Array) -> Array:
-        return self.contest.signs[:, neuron].take(self.contest.labels.take(rows))
+        return self.coding.signs[:, neuron].take(self.coding.labels.take(rows))
 
     def rows_of(self, neuron: int) -> Array:
         """The training rows that one neuron learns from."""
-        if not self.contest.pairwise:
+        if not self.coding.pairwise:
             return self.train
         return self.train[self.signs(neuron, self.train) != 0]
 
     @cached_property
     def rows_per_neuron(self) -> Array:
-        labels = self.contest.labels.take(self.train)
-        sizes = np.bincount(labels, minlength=len(self.contest.classes))
-        return np.maximum((sizes[:, None] * (self.contest.signs != 0)).sum(axis=0), 1)
+        labels = self.coding.labels.take(self.train)
+        sizes = np.bincount(labels, minlength=len(self.coding.classes))
+        return np.maximum((sizes[:, None] * (self.coding.signs != 0)).sum(axis=0), 1)
 
     def padded(self, weights: Array) -> Array:
         """(neurons, size + 1) weights as the kernels take them."""
@@ -131,7 +131,7 @@ class Problem:
 
     def predict(self, weights: Array, rows: Array, tie: str, threads: int = 1) -> Array:
         def classes(piece: Array) -> Array:
-            return self.contest.predict(self.scores(weights, piece), tie)
+            return self.coding.predict(self.scores(weights, piece), tie)
 
         if len(rows) * weights.size <= WORTH_A_THREAD:
             return classes(rows)
@@ -142,7 +142,7 @@ class Problem:
     def accuracy(self, weights: Array, rows: Array, tie: str, threads: int = 1) -> float | None:
         if not len(rows):
             return None
-        right = self.predict(weights, rows, tie, threads) == self.contest.labels.take(rows)
+        right = self.predict(weights, rows, tie, threads) == self.coding.labels.take(rows)
         return np.count_nonzero(right) / len(rows)
 
     def moments(self, neuron: int) -> Moments | None:

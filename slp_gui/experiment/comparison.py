@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from slp_gui.core.errors import InputError, Watch
+from slp_gui.core.learning.run import Run
 from slp_gui.core.problem import Problem
 from slp_gui.core.rules import RULES
-from slp_gui.core.run import Run
 from slp_gui.experiment.experiment import Experiment, Pin
-from slp_gui.experiment.frame import Standing
+from slp_gui.experiment.frame import Evaluation
 
 _HEAD_START_SECONDS = 0.002
 
@@ -20,20 +20,20 @@ def other_algorithms(experiment: Experiment) -> tuple[Pin, ...]:
     return tuple(Pin(settings) for settings in wanted if settings not in have)
 
 
-def standings(
+def evaluations(
     experiment: Experiment,
     problem: Problem | None,
-    earlier: Mapping[Pin, Standing | None],
+    earlier: Mapping[Pin, Evaluation | None],
     watch: Watch,
-) -> dict[Pin, Standing | None]:
+) -> dict[Pin, Evaluation | None]:
     """Where each pinned run stands now. New ones start, and short ones finish at once."""
-    found: dict[Pin, Standing | None] = {}
+    found: dict[Pin, Evaluation | None] = {}
     for pin in experiment.pins:
         watch(0.0)
         known = earlier.get(pin)
         if known and known.problem.dataset is experiment.dataset:
             moved = known.run.latest is not known.state
-            found[pin] = Standing.of(known.run, known.run.latest) if moved else known
+            found[pin] = Evaluation.of(known.run, known.run.latest) if moved else known
             continue
         try:
             shared = experiment.problem(
@@ -43,7 +43,7 @@ def standings(
         except InputError:
             found[pin] = None
         else:
-            found[pin] = Standing.of(run, run.train(watch, seconds=_HEAD_START_SECONDS))
+            found[pin] = Evaluation.of(run, run.train(watch, seconds=_HEAD_START_SECONDS))
     return found
 
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from slp_gui.core.dataset import Array, Dataset
 from slp_gui.core.errors import InputError
+from slp_gui.core.learning.run import Course, Ending, Run
 from slp_gui.core.problem import Problem
-from slp_gui.core.run import Course, Ending, Run
 from slp_gui.core.settings import Settings
 from slp_gui.data.generators import Recipe
 from slp_gui.data.images.sets import ImageSource

@@ -4,20 +4,20 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from slp_gui.core.analysis.projection import project
 from slp_gui.core.classes import sides_of
 from slp_gui.core.dataset import Array
+from slp_gui.core.learning.learner import thread_count
+from slp_gui.core.learning.rates import safe_limit
+from slp_gui.core.learning.run import Ending, Run
+from slp_gui.core.learning.state import State
+from slp_gui.core.learning.trace import Step, step_between
 from slp_gui.core.problem import Problem
-from slp_gui.core.projection import project
-from slp_gui.core.rates import safe_limit
-from slp_gui.core.run import Ending, Run
-from slp_gui.core.state import State
-from slp_gui.core.trace import Step, step_between
-from slp_gui.core.training import thread_count
 from slp_gui.experiment.experiment import Experiment, Pin
 
 
 @dataclass(frozen=True, eq=False)
-class Standing:
+class Evaluation:
     """A run at one state. `predicted` has a class for each training row, then each test row."""
 
     run: Run
@@ -28,7 +28,7 @@ class Standing:
     test_accuracy: float | None
 
     @classmethod
-    def of(cls, run: Run, state: State) -> "Standing":
+    def of(cls, run: Run, state: State) -> "Evaluation":
         problem, weights = run.problem, run.weights(state)
         predicted = problem.predict(weights, problem.rows, run.settings.tie, thread_count())
         train, test = np.split(predicted == problem.truth, [len(problem.train)])
@@ -53,7 +53,7 @@ class Moment:
     step: the step that led here, where it was asked for.
     """
 
-    standing: Standing
+    evaluation: Evaluation
     neuron: int
     wrong_rows: Array
     safe_rate: float | None
@@ -64,32 +64,32 @@ class Moment:
 
     @classmethod
     def of(cls, run: Run, state: State, neuron: int, explained: bool) -> "Moment":
-        standing, problem = Standing.of(run, state), run.problem
+        evaluation, problem = Evaluation.of(run, state), run.problem
         neuron = min(neuron, problem.neurons - 1)
         step = scores = positions = accuracy = None
-        if state.step and (explained or standing.ending):
+        if state.step and (explained or evaluation.ending):
             step = step_between(run, run.at(state.step - 1), state, neuron)
         if not problem.inputs.images:
-            scores = problem.scores(standing.weights[neuron : neuron + 1], problem.rows)[:, 0]
+            scores = problem.scores(evaluation.weights[neuron : neuron + 1], problem.rows)[:, 0]
             if not problem.dataset.is_planar:
-                positions = project(problem, standing.weights[neuron], scores)
+                positions = project(problem, evaluation.weights[neuron], scores)
         elif problem.neurons > 1:
-            accuracy = _neuron_accuracy(standing)
-        wrong = problem.rows[standing.predicted != problem.truth]
+            accuracy = _neuron_accuracy(evaluation)
+        wrong = problem.rows[evaluation.predicted != problem.truth]
         limit = safe_limit(problem, run.settings)
-        return cls(standing, neuron, wrong, limit, step, scores, positions, accuracy)
+        return cls(evaluation, neuron, wrong, limit, step, scores, positions, accuracy)
 
 
-def _neuron_accuracy(standing: Standing) -> Array:
-    problem = standing.problem
+def _neuron_accuracy(evaluation: Evaluation) -> Array:
+    problem = evaluation.problem
     rows = problem.test if len(problem.test) else problem.train
     right, total = np.zeros(problem.neurons), np.zeros(problem.neurons)
-    labels = problem.contest.labels.take(rows)
-    for label, signs in enumerate(problem.contest.signs):
+    labels = problem.coding.labels.take(rows)
+    for label, signs in enumerate(problem.coding.signs):
         concerned = np.flatnonzero(signs)
-        scores = problem.scores(standing.weights[concerned], rows[labels == label])
+        scores = problem.scores(evaluation.weights[concerned], rows[labels == label])
         right[concerned] += (
-            sides_of(scores, standing.run.settings.tie) == (signs[concerned] > 0)
+            sides_of(scores, evaluation.run.settings.tie) == (signs[concerned] > 0)
         ).sum(0)
         total[concerned] += len(scores)
     return right / np.maximum(total, 1)
@@ -99,18 +99,18 @@ def _neuron_accuracy(standing: Standing) -> Array:
 class Frame:
     """Everything in it belongs together. Without a moment, `trouble` says why, or one is coming.
 
-    pinned: each pin's standing; None for one whose settings do not fit the points.
+    pinned: each pin's evaluation; None for one whose settings do not fit the points.
     """
 
     experiment: Experiment
     moment: Moment | None = None
     trouble: str = ""
-    pinned: dict[Pin, Standing | None] = field(default_factory=dict)
+    pinned: dict[Pin, Evaluation | None] = field(default_factory=dict)
 
     @property
-    def standing(self) -> Standing | None:
-        return self.moment.standing if self.moment else None
+    def evaluation(self) -> Evaluation | None:
+        return self.moment.evaluation if self.moment else None
 
     @property
     def step(self) -> int:
-        return self.moment.standing.state.step if self.moment else 0
+        return self.moment.evaluation.state.step if self.moment else 0

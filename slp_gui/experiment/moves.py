@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from slp_gui.core.errors import Watch
-from slp_gui.core.run import Run
-from slp_gui.core.state import UPDATES, State
+from slp_gui.core.learning.run import Run
+from slp_gui.core.learning.state import UPDATES, State
 
 Move = Callable[[Run, State, Watch], State]
 UNITS = ("step", "update", "epoch")

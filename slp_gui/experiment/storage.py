@@ -20,8 +20,8 @@ from slp_gui.core.dataset import (
     Dataset,
 )
 from slp_gui.core.errors import InputError, Watch, unwatched
+from slp_gui.core.learning.run import Course, Ending
 from slp_gui.core.numbers import Limit
-from slp_gui.core.run import Course, Ending
 from slp_gui.core.settings import LARGEST_INPUT, LIMITS, Settings
 from slp_gui.data.files import reading, refuse_web_page, replacing, unpacking
 from slp_gui.data.generators import PARAMETERS, Recipe

@@ -31,6 +31,6 @@ def main() -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.setswitchinterval(_SWITCH_SECONDS)
 
-    from slp_gui.ui.launch import launch
+    from slp_gui.ui.shell.launch import launch
 
     return launch(path)

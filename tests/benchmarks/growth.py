@@ -7,17 +7,18 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 
-from slp_gui.core.diagnosis import diagnose
-from slp_gui.core.facts import Facts
-from slp_gui.core.sweep import Axis, Sweep
-from slp_gui.core.trace import trace
+from slp_gui.core.analysis.diagnosis import diagnose
+from slp_gui.core.analysis.facts import Facts
+from slp_gui.core.analysis.sweep import Axis, Sweep
+from slp_gui.core.learning.trace import trace
 from slp_gui.data.generators import Recipe
 from slp_gui.data.spreadsheet import point_rows, write_csv
 from slp_gui.data.tables.columns import guess_roles
 from slp_gui.data.tables.loading import load_table
 from slp_gui.data.tables.table import Table
-from slp_gui.experiment import presets, storage, tables
+from slp_gui.experiment import presets, storage
 from slp_gui.experiment.opening import open_path
+from slp_gui.experiment.text import tables
 from tests.benchmarks.timing import row, side_by_side, table
 from tests.samples import clouds, finished, idx, image_arrays
 

@@ -8,7 +8,8 @@ import traceback
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
-from slp_gui.ui import app, main_window
+from slp_gui.ui import app
+from slp_gui.ui.shell import main_window
 from slp_gui.ui.worker import Worker
 
 

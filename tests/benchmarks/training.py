@@ -10,8 +10,8 @@ import mlpack
 import numpy as np
 from sklearn.linear_model import Perceptron, SGDClassifier, SGDRegressor
 
+from slp_gui.core.learning.run import Ending, Run
 from slp_gui.core.problem import Problem
-from slp_gui.core.run import Ending, Run
 from slp_gui.core.settings import CHOICES, Settings
 from slp_gui.data.images.sets import mnist
 from slp_gui.experiment.presets import generated
@@ -34,7 +34,7 @@ def ours(dataset, settings, threads=1):
 def arrays(dataset, settings):
     problem = Problem(dataset, settings)
     x = dataset.x[problem.train] / (255.0 if dataset.image_shape else 1)
-    return x, problem.contest.labels[problem.train], Run(problem, settings).course.rates[0][1]
+    return x, problem.coding.labels[problem.train], Run(problem, settings).course.rates[0][1]
 
 
 def theirs(dataset, settings):

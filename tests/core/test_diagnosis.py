@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from slp_gui.core.diagnosis import diagnose
-from slp_gui.core.facts import Facts
-from slp_gui.core.run import Ending
+from slp_gui.core.analysis.diagnosis import diagnose
+from slp_gui.core.analysis.facts import Facts
+from slp_gui.core.learning.run import Ending
 from slp_gui.data.generators import Recipe
 from slp_gui.experiment.experiment import Experiment
 from slp_gui.experiment.presets import classic_digits, for_table, generated
@@ -141,9 +141,9 @@ def test_logistic_on_raw_coordinates_is_cured_by_standardising():
 def test_the_optimum_is_numpys_least_squares():
     run = for_table(clouds(80, 4)).changed(algorithm="adaline").run()
     fed, signs = run.problem.inputs.fed(run.problem.train), run.problem.signs(0, run.problem.train)
-    bowl, weights = Facts(run.problem, run.settings, 0).bowl, np.arange(5.0)
-    np.testing.assert_allclose(bowl.optimum, np.linalg.lstsq(fed, signs)[0], atol=1e-12)
-    assert bowl.error(weights) == pytest.approx(np.mean((fed @ weights - signs) ** 2))
+    fit, weights = Facts(run.problem, run.settings, 0).fit, np.arange(5.0)
+    np.testing.assert_allclose(fit.optimum, np.linalg.lstsq(fed, signs)[0], atol=1e-12)
+    assert fit.error(weights) == pytest.approx(np.mean((fed @ weights - signs) ** 2))
 
 
 def test_a_large_set_is_not_decided_unless_the_run_proves_it():

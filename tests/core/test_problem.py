@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from slp_gui.core.classes import contest_of
+from slp_gui.core.analysis.projection import project
+from slp_gui.core.classes import coding_of
 from slp_gui.core.errors import InputError
 from slp_gui.core.inputs import deskew
 from slp_gui.core.problem import Problem
-from slp_gui.core.projection import project
 from slp_gui.core.rules import RULES
 from slp_gui.core.settings import Settings
 from tests.samples import accuracy_of, clouds, images, points, run_of
@@ -59,16 +59,16 @@ def test_a_constant_column_is_harmless():
 
 def test_which_class_is_positive():
     dataset = clouds(6, classes=3)
-    assert contest_of(dataset, Settings(classes=("c", "a"))).labels.tolist() == [1, -1, 0] * 2
-    assert contest_of(dataset, Settings(classes=("b",))).labels.tolist() == [0, 1, 0] * 2
+    assert coding_of(dataset, Settings(classes=("c", "a"))).labels.tolist() == [1, -1, 0] * 2
+    assert coding_of(dataset, Settings(classes=("b",))).labels.tolist() == [0, 1, 0] * 2
     with pytest.raises(InputError, match="no class “z”; the classes are a, b, c"):
-        contest_of(dataset, Settings(classes=("a", "z")))
+        coding_of(dataset, Settings(classes=("a", "z")))
 
 
 def test_a_drawn_vote_goes_to_the_largest_sum_of_scores():
-    contest = contest_of(clouds(classes=3), Settings(multiclass="pairwise"))
+    coding = coding_of(clouds(classes=3), Settings(multiclass="pairwise"))
     # The neurons are b against a, c against a, and c against b.
-    assert contest.predict(
+    assert coding.predict(
         np.array([[1, -1, 5], [5, -1, 1], [0.1, 9, -0.1]]), "positive"
     ).tolist() == [2, 1, 1]
 

@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from slp_gui.core.learning.run import Ending
+from slp_gui.core.learning.trace import trace
 from slp_gui.core.rules import POCKET_EVERY_UPDATE_ROWS, RULES
-from slp_gui.core.run import Ending
 from slp_gui.core.settings import CHOICES
-from slp_gui.core.trace import trace
 from tests import reference
 from tests.samples import accuracy_of, clouds, epochs_of, images, points, run_of
 
@@ -25,7 +25,7 @@ def naive(run, neuron=0, **options):
     x = dataset.x / (255 if dataset.image_shape else 1)
     if settings.scale == "standard":
         x = (x - x.mean(axis=0)) / x.std(axis=0)
-    negative, positive = run.problem.contest.sides[neuron]
+    negative, positive = run.problem.coding.sides[neuron]
     names = np.array(dataset.classes)[dataset.y]
     used = (names == positive) | (names == negative) | (negative == "rest")
     samples = [[*row, settings.bias_value] for row in x[used].tolist()]

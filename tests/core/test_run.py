@@ -3,12 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from slp_gui.core import history, training
+from slp_gui.core.learning import history, learner
+from slp_gui.core.learning.run import Ending, Run
+from slp_gui.core.learning.state import RECORDED_EPOCHS, UPDATES
+from slp_gui.core.learning.timescale import share_at, step_at
 from slp_gui.core.problem import Problem
-from slp_gui.core.run import Ending, Run
 from slp_gui.core.settings import CHOICES, Settings
-from slp_gui.core.state import RECORDED_EPOCHS, UPDATES
-from slp_gui.core.timescale import share_at, step_at
 from slp_gui.experiment import moves
 from tests.core.test_rules import VARIANTS
 from tests.samples import clouds, images, run_of
@@ -63,7 +63,7 @@ def test_stepping_by_update_visits_each_update_forwards_and_backwards(
 @pytest.mark.parametrize("rate", [None, 0.9])
 @pytest.mark.parametrize(("algorithm", "batch"), VARIANTS)
 def test_threads_never_change_a_result(monkeypatch, algorithm, batch, rate):
-    monkeypatch.setattr(training, "WORTH_A_THREAD", 100)
+    monkeypatch.setattr(learner, "WORTH_A_THREAD", 100)
     settings = Settings(
         algorithm, rate, batch=batch, order="shuffle", multiclass="pairwise", epochs=9
     )

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from slp_gui.core.analysis.margin import fed_margin, widest_line
+from slp_gui.core.analysis.separability import decide
 from slp_gui.core.errors import Cancelled
-from slp_gui.core.margin import fed_margin, widest_line
+from slp_gui.core.learning.run import Ending
 from slp_gui.core.problem import Problem
-from slp_gui.core.run import Ending
-from slp_gui.core.separability import decide
 from slp_gui.core.settings import CHOICES, Settings
 from tests.samples import clouds, points, run_of
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from slp_gui.core.analysis.sweep import Axis, Sweep
 from slp_gui.core.errors import Cancelled
-from slp_gui.core.run import Ending
-from slp_gui.core.sweep import Axis, Sweep
+from slp_gui.core.learning.run import Ending
 from slp_gui.experiment.presets import generated
-from slp_gui.experiment.tables import sweep_rows
+from slp_gui.experiment.text.tables import sweep_rows
 from tests.samples import accuracy_of, epochs_of, finished
 
 

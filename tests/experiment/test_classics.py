@@ -5,8 +5,8 @@ from statistics import median
 import numpy as np
 import pytest
 
+from slp_gui.core.learning.run import Ending
 from slp_gui.core.rules import RULES
-from slp_gui.core.run import Ending
 from slp_gui.data import editing
 from slp_gui.data.generators import GENERATORS, Recipe
 from slp_gui.experiment.presets import classic_digits, for_table, generated

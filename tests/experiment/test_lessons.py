@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from slp_gui.core.rates import safe_limit
-from slp_gui.core.run import Ending, Run
-from slp_gui.core.separability import decide
+from slp_gui.core.analysis.separability import decide
+from slp_gui.core.learning.rates import safe_limit
+from slp_gui.core.learning.run import Ending, Run
 from slp_gui.data import editing
 from slp_gui.data.generators import Recipe
 from slp_gui.experiment import storage

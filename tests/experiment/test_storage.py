@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from slp_gui.core.errors import InputError
-from slp_gui.core.run import Run
+from slp_gui.core.learning.run import Run
 from slp_gui.data.images.sets import ImageSource, read_images
 from slp_gui.experiment import storage
 from slp_gui.experiment.experiment import Progress

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from slp_gui.core.run import Run
+from slp_gui.core.learning.run import Run
 from slp_gui.experiment import storage
 
 FOLDER = Path(__file__).parent / "version-1"

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from slp_gui.experiment.wording import equation
+from slp_gui.experiment.text.wording import equation
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMessageBox, QWidget
 
-from slp_gui.ui.main_window import MainWindow
+from slp_gui.ui.shell.main_window import MainWindow
 from slp_gui.ui.worker import Worker
 
 LEFT = Qt.MouseButton.LeftButton
@@ -99,8 +99,8 @@ class User:
         return self.session.experiment.dataset
 
     @property
-    def standing(self):
-        return self.session.frame.standing
+    def evaluation(self):
+        return self.session.frame.evaluation
 
     def settle(self):
         """Until nothing plays and nothing is being worked out."""

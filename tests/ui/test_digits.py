@@ -24,7 +24,7 @@ def test_zero_against_one_and_its_heatmap(digits):
         digits.text("Accuracy")
         == "Training accuracy 100% · test accuracy 99.91% (2 wrong of 2,115)"
     )
-    weights = digits.standing.weights[0, :-1].reshape(28, 28)
+    weights = digits.evaluation.weights[0, :-1].reshape(28, 28)
     assert (len(pictures) > 3, grid.limit) == (True, np.abs(weights).max())
     area = grid.areas()[0]
     move(grid, (area.topLeft() + (area.bottomRight() - area.topLeft()) * (14.5 / 28)).toPoint())
@@ -43,7 +43,7 @@ def test_any_pair_or_one_against_the_rest(digits):
     )
     assert digits.choose("First class", "3").settings.classes == ("3", "2")
     digits.choose("Classes", "One against the rest").settle()
-    assert (digits.standing.problem.contest.classes, len(digits.standing.problem.train)) == (
+    assert (digits.evaluation.problem.coding.classes, len(digits.evaluation.problem.train)) == (
         ("rest", "3"),
         60_000,
     )
@@ -65,14 +65,14 @@ def test_the_pairwise_matrix_enlarges_a_neuron_and_the_inspector_follows(digits)
     assert grid.tiles[-1].caption.startswith("3 against 2: 9")
     assert digits.text("Diagnosis").startswith("3 against 2")
     shown = digits.tab.inspector.page("Curves").mistakes.lines[0].yData
-    assert np.array_equal(shown, digits.player.run.curves(digits.standing.state, 17).mistakes)
+    assert np.array_equal(shown, digits.player.run.curves(digits.evaluation.state, 17).mistakes)
 
 
 def test_from_the_confusion_matrix_to_one_images_pixels(digits):
     all_ten(digits, "All: one-vs-rest")
     assert len(digits.find("Weight images").tiles) == 10
     view = digits.click("Mistakes").tab.stage.mistakes
-    assert np.trace(view.matrix.counts) == round(10_000 * digits.standing.test_accuracy)
+    assert np.trace(view.matrix.counts) == round(10_000 * digits.evaluation.test_accuracy)
     QTest.mouseClick(view.matrix, LEFT, pos=view.matrix.area(4, 9).center().toPoint())
     rows = view.gallery.images.rows
     assert (len(rows), set(digits.dataset.y[rows]), rows.min() >= 60_000) == (
@@ -87,7 +87,7 @@ def test_from_the_confusion_matrix_to_one_images_pixels(digits):
         pos=view.gallery.visualRect(view.gallery.images.index(2)).center(),
     )
     assert "Read as 9, labelled 4" in digits.text("Verdict")
-    expected = digits.standing.weights[9, :-1] * digits.dataset.x[rows[2]] / 255
+    expected = digits.evaluation.weights[9, :-1] * digits.dataset.x[rows[2]] / 255
     np.testing.assert_allclose(view.explanation.grid.tiles[2].image.ravel(), expected, atol=1e-6)
 
 

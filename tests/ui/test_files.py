@@ -8,7 +8,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QApplication
 
-from slp_gui.core.run import Ending
+from slp_gui.core.learning.run import Ending
 from slp_gui.data.spreadsheet import point_rows, write_csv
 from slp_gui.experiment import storage
 from slp_gui.ui.files.documents import recent_files
@@ -70,8 +70,8 @@ def test_a_wide_table_of_three_classes_is_drawn_truly(user, tmp_path):
     write_csv(tmp_path / "t.csv", point_rows(clouds(90, 5, 3, gap=3)))
     user.open(tmp_path / "t.csv").click("More").type("Held-out share", "0.2").finish()
     user.choose("Neuron", "c against rest").settle()
-    moment, problem = user.session.frame.moment, user.standing.problem
-    slopes, offsets = problem.inputs.own_units(user.standing.weights)
+    moment, problem = user.session.frame.moment, user.evaluation.problem
+    slopes, offsets = problem.inputs.own_units(user.evaluation.weights)
     np.testing.assert_allclose(
         moment.positions[:, 1], user.dataset.x[problem.rows] @ slopes[2] + offsets[2], atol=1e-9
     )
@@ -79,7 +79,7 @@ def test_a_wide_table_of_three_classes_is_drawn_truly(user, tmp_path):
     assert "of 18)" in user.text("Accuracy")
     assert len(user.page("Curves").accuracy.lines[1].xData) > 0
     assert [row[0] for row in cells(user.page("Weights").table)][:5] == list(user.dataset.features)
-    assert len(user.choose("Classes", "A pair").settle().standing.problem.train) == 48
+    assert len(user.choose("Classes", "A pair").settle().evaluation.problem.train) == 48
 
 
 def test_three_classes_on_the_plane_get_three_regions(user, tmp_path):
@@ -110,13 +110,13 @@ def test_a_saved_experiment_comes_back_at_the_same_moment(user, tmp_path, tab):
         "F7", "F7"
     ).settle()
     user.menu("Note").find("Note").setPlainText("Try <b>this</b>")
-    state = user.settle().standing.state
+    state = user.settle().evaluation.state
     user.path = tmp_path / "한글 name"
     user.press("Ctrl+S")
     assert user.window.windowTitle() == "한글 name.slp – Perceptron Lab"
     user.quit()
     user.launch(tmp_path / "한글 name.slp").settle()
-    assert np.array_equal(user.standing.state.buffer, state.buffer)
+    assert np.array_equal(user.evaluation.state.buffer, state.buffer)
     assert (user.player.run.ending, user.find("Note").toPlainText()) == (
         Ending.CONVERGED,
         "Try <b>this</b>",

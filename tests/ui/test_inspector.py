@@ -2,8 +2,8 @@ import numpy as np
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
-from slp_gui.core.run import Ending
-from slp_gui.core.timescale import step_at
+from slp_gui.core.learning.run import Ending
+from slp_gui.core.learning.timescale import step_at
 from tests.samples import finished
 from tests.ui.driver import LEFT, cells, move, wait
 from tests.ui.test_plane import drawn
@@ -19,7 +19,7 @@ def test_scrubbing_shows_the_state_that_training_had(user):
     step = user.session.frame.step
     assert step_at(0.45, 51_222_200) < step < step_at(0.55, 51_222_200)
     assert np.array_equal(
-        user.standing.state.buffer, user.session.experiment.run().train(until=step).buffer
+        user.evaluation.state.buffer, user.session.experiment.run().train(until=step).buffer
     )
     assert f"step {step:,}" in user.text("Position")
 
@@ -81,9 +81,9 @@ def test_the_weights_page_follows_and_moves_the_timeline(user):
     user.settle()
     optimum, now = np.column_stack(page.surface.marks.getData())
     np.testing.assert_allclose(
-        optimum, np.linalg.lstsq(user.standing.problem.inputs.x, 2.0 * user.dataset.y - 1)[0][:2]
+        optimum, np.linalg.lstsq(user.evaluation.problem.inputs.x, 2.0 * user.dataset.y - 1)[0][:2]
     )
-    assert np.array_equal(now, user.standing.weights[0, :2])
+    assert np.array_equal(now, user.evaluation.weights[0, :2])
     user.drag(
         user.at(*user.player.run.at(1).weights[0, :2], page.surface), on=page.surface.viewport()
     ).settle()
@@ -107,7 +107,7 @@ def test_pinned_runs_show_what_differs_and_how_each_ended(user):
 
 def test_every_algorithm_runs_from_the_same_start(user):
     user.choose("Data", "Moons").menu("Run every algorithm").settle()
-    runs = [user.player.run, *(standing.run for standing in user.session.frame.pinned.values())]
+    runs = [user.player.run, *(evaluation.run for evaluation in user.session.frame.pinned.values())]
     assert len({run.settings.algorithm for run in runs}) == 5
     assert all(
         np.array_equal(run.course.start, runs[0].course.start) and run.ending for run in runs
@@ -134,7 +134,7 @@ def test_a_click_on_a_sweeps_cell_loads_exactly_that_run(user, tmp_path):
     QTest.mouseClick(page.plot.viewport(), LEFT, pos=place)
     assert user.finish().text("Outcome").startswith(f"Converged after {cell.median:.0f} epochs")
     assert np.array_equal(
-        user.standing.state.buffer, finished(user.session.experiment).latest.buffer
+        user.evaluation.state.buffer, finished(user.session.experiment).latest.buffer
     )
     assert (
         len(page.plot.marks.data)

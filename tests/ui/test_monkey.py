@@ -18,11 +18,11 @@ from PySide6.QtWidgets import (
     QSlider,
 )
 
+from slp_gui.core.learning.run import Run
 from slp_gui.core.numbers import percent
-from slp_gui.core.run import Run
 from slp_gui.data.spreadsheet import point_rows, write_csv
 from slp_gui.experiment.lessons import lessons
-from slp_gui.experiment.wording import equation
+from slp_gui.experiment.text.wording import equation
 from tests.samples import DEGENERATE, clouds, idx_folder
 from tests.ui.driver import LEFT, Button, accept, breathe, wait
 from tests.ui.test_looks import controls
@@ -203,20 +203,20 @@ def check_agreement(user):
     if user.player.settled:
         assert frame.experiment.dataset is user.dataset
         assert frame.experiment.settings == user.settings
-    standing, readout = frame.standing, user.tab.stage.readout
-    if standing is None:
+    evaluation, readout = frame.evaluation, user.tab.stage.readout
+    if evaluation is None:
         assert readout.learned.text() == readout.accuracy.text() == ""
         return
-    dataset, problem = frame.experiment.dataset, standing.problem
-    assert (problem.dataset, standing.run.settings) == (dataset, frame.experiment.settings)
+    dataset, problem = frame.experiment.dataset, evaluation.problem
+    assert (problem.dataset, evaluation.run.settings) == (dataset, frame.experiment.settings)
     assert all(pinned.problem.dataset is dataset for pinned in frame.pinned.values() if pinned)
-    assert np.array_equal(standing.weights, standing.run.weights(standing.state))
+    assert np.array_equal(evaluation.weights, evaluation.run.weights(evaluation.state))
     if frame.step and len(dataset.y) < 10_000:
-        accuracy = problem.accuracy(standing.weights, problem.train, standing.run.settings.tie)
+        accuracy = problem.accuracy(evaluation.weights, problem.train, evaluation.run.settings.tie)
         assert readout.accuracy.text().startswith(f"Training accuracy {percent(accuracy)}")
     if dataset.is_planar:
         slopes, offsets = (
-            part[frame.moment.neuron] for part in problem.inputs.own_units(standing.weights)
+            part[frame.moment.neuron] for part in problem.inputs.own_units(evaluation.weights)
         )
         assert equation(slopes, offsets, problem.inputs.names) in readout.learned.text()
         canvas = user.tab.stage.canvas
@@ -229,10 +229,12 @@ def check_agreement(user):
 
 
 def check_replay(user):
-    if (standing := user.standing) and standing.state.step * standing.problem.step_cost < 3e7:
-        run = standing.run
-        again = Run(run.problem, run.settings, run.course).train(until=standing.state.step)
-        assert np.array_equal(again.buffer, standing.state.buffer)
+    if (
+        evaluation := user.evaluation
+    ) and evaluation.state.step * evaluation.problem.step_cost < 3e7:
+        run = evaluation.run
+        again = Run(run.problem, run.settings, run.course).train(until=evaluation.state.step)
+        assert np.array_equal(again.buffer, evaluation.state.buffer)
 
 
 def test_monkey(user, tmp_path):
@@ -242,7 +244,7 @@ def test_monkey(user, tmp_path):
         monkey.act()
         if user.tab:
             check_agreement(user)
-            checked += user.standing is not None
+            checked += user.evaluation is not None
         if number % 50 == 49:
             wait(lambda: user.tab)
             user.press("Shift+F5")

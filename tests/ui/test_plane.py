@@ -5,8 +5,8 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from slp_gui.core.learning.run import Ending
 from slp_gui.core.rules import RULES
-from slp_gui.core.run import Ending
 from slp_gui.core.settings import Settings
 from slp_gui.experiment.experiment import Experiment
 from tests.samples import DEGENERATE
@@ -40,7 +40,7 @@ def test_the_classic_colours_and_the_shading(user):
 
 def test_mistakes_are_ringed_and_listed(user):
     user.choose("Data", "Moons").finish()
-    w = user.standing.weights[0]
+    w = user.evaluation.weights[0]
     wrong = (user.dataset.x @ w[:2] + w[2] >= 0) != user.dataset.y
     assert np.array_equal(drawn(user, "mistakes"), user.dataset.x[wrong])
     listed = [int(row[0]) - 1 for row in cells(user.page("Points").table) if row[4].endswith("✗")]
@@ -98,7 +98,8 @@ def test_with_live_on_the_line_retrains_in_mid_drag(user):
     seen = []
     path = [user.at(1, y) for y in (1, 1.2, 0.7, 0.4)]
     user.drag(
-        *path, each=lambda: seen.append((user.settle().standing.ending, user.text("Learned line")))
+        *path,
+        each=lambda: seen.append((user.settle().evaluation.ending, user.text("Learned line"))),
     )
     assert {ending for ending, _ in seen} == {Ending.CONVERGED}
     assert len(set(seen)) == 3
@@ -148,7 +149,7 @@ def test_homework_is_typed_in_and_matches_the_hand_calculation(user):
     QTest.keyClicks(QApplication.focusWidget(), "1")
     QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
     user.settle().type("Learning rate", "1").finish()
-    assert (user.standing.weights.tolist(), user.text("Outcome")) == (
+    assert (user.evaluation.weights.tolist(), user.text("Outcome")) == (
         [[2, 1, -3]],
         "Converged after 6 epochs, 11 updates",
     )
@@ -164,7 +165,7 @@ def test_the_proof_is_the_widest_line_or_the_overlapping_hulls(user):
 def test_with_extra_inputs_the_boundary_is_a_curve(user):
     user.choose("Data", "Circles").click("More", "x²", "y²").finish()
     radii = np.hypot(*drawn(user, "learned").T)
-    assert (user.standing.ending, len(radii) > 100) == (Ending.CONVERGED, True)
+    assert (user.evaluation.ending, len(radii) > 100) == (Ending.CONVERGED, True)
     assert 1.5 < radii.min() < radii.max() < 3.5
 
 
@@ -187,5 +188,5 @@ def test_degenerate_data_through_every_rule_and_page(user, name):
                 user.page(page)
                 user.settle().window.grab()
             frame = user.session.frame
-            assert frame.trouble or frame.standing.ending
+            assert frame.trouble or frame.evaluation.ending
             assert "nan" not in (user.text("Diagnosis") + user.text("Learned line")).lower()

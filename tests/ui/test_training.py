@@ -6,8 +6,8 @@ import pytest
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QMessageBox
 
-from slp_gui.core.run import Ending, Run
-from slp_gui.ui import failures
+from slp_gui.core.learning.run import Ending, Run
+from slp_gui.ui.shell import failures
 from tests.ui.driver import breathe, wait
 
 
@@ -37,17 +37,17 @@ def test_pause_holds_and_train_goes_on_to_the_same_result(user):
     user.press("F5")
     wait(lambda: user.session.frame.step > 0)
     held = user.press("F6").settle().session.frame.step
-    assert user.standing.ending is None
+    assert user.evaluation.ending is None
     user.click("Train")
     wait(lambda: user.session.frame.step != held)
     assert user.session.frame.step > held
-    assert user.finish().standing.state.updates == 4_109_297
+    assert user.finish().evaluation.state.updates == 4_109_297
 
 
 def test_stop_ends_the_run_where_it_is_shown_and_reset_clears_it(user):
     shown = endless(user).session.frame.step
     user.press("Shift+F5").settle()
-    assert (user.standing.ending, user.player.run.latest.step) == (Ending.STOPPED, shown)
+    assert (user.evaluation.ending, user.player.run.latest.step) == (Ending.STOPPED, shown)
     assert user.text("Outcome").startswith("Stopped after")
     assert user.click("Reset").settle().text("Outcome") == "Not trained yet"
 
@@ -65,8 +65,8 @@ def test_stop_ends_the_run_where_it_is_shown_and_reset_clears_it(user):
 def test_after_an_interruption_the_old_run_is_never_shown(user, interruption):
     old, shown = endless(user).player.run, []
     interruption(user)
-    user.player.framed.connect(lambda: shown.append(user.standing and user.standing.run))
-    wait(lambda: user.standing and user.standing.run is not old)
+    user.player.framed.connect(lambda: shown.append(user.evaluation and user.evaluation.run))
+    wait(lambda: user.evaluation and user.evaluation.run is not old)
     assert old not in shown
 
 
@@ -77,7 +77,7 @@ def test_switching_tabs_and_closing_in_mid_run(user):
     user.click("Train")
     wait(lambda: user.session.frame.step > 0)
     assert plane.playing
-    assert user.standing.problem.inputs.images
+    assert user.evaluation.problem.inputs.images
 
 
 @pytest.mark.parametrize("locale", ["en_US", "de_DE", "ko_KR"])
@@ -104,23 +104,24 @@ def test_undo_works_while_a_field_has_the_focus(user):
 
 def test_a_shortcut_takes_the_number_that_is_being_typed(user):
     assert (
-        user.type("Bias value", "300", enter=False).finish().standing.run.settings.bias_value == 300
+        user.type("Bias value", "300", enter=False).finish().evaluation.run.settings.bias_value
+        == 300
     )
 
 
 def test_auto_is_shown_a_typed_rate_obeyed_and_its_blow_up_cured(user):
     user.choose("Algorithm", "Adaline").finish()
     field = user.find("Learning rate")
-    assert (field.text(), field.placeholderText(), user.standing.ending) == (
+    assert (field.text(), field.placeholderText(), user.evaluation.ending) == (
         "",
         "Auto (2.1e−7)",
         Ending.EPOCH_LIMIT,
     )
     assert user.find("Safe range").value() < 0
     user.type("Learning rate", "0.1").finish()
-    assert (user.standing.ending, user.find("Safe range").value() > 0) == (Ending.DIVERGED, True)
+    assert (user.evaluation.ending, user.find("Safe range").value() > 0) == (Ending.DIVERGED, True)
     assert "above the safe limit" in user.text("Diagnosis")
-    assert user.click("Use a safe rate (2.1e−7)").finish().standing.ending is Ending.EPOCH_LIMIT
+    assert user.click("Use a safe rate (2.1e−7)").finish().evaluation.ending is Ending.EPOCH_LIMIT
 
 
 def test_one_click_speeds_the_viewer_up_and_undo_brings_the_slow_run_back(user):
@@ -130,15 +131,15 @@ def test_one_click_speeds_the_viewer_up_and_undo_brings_the_slow_run_back(user):
         "Converged after 8 epochs, 119 updates",
     )
     user.press("Ctrl+Z").settle()
-    assert (user.text("Bias value"), user.standing.state.updates) == ("1", 4_109_297)
+    assert (user.text("Bias value"), user.evaluation.state.updates) == ("1", 4_109_297)
 
 
 def test_a_rate_changed_while_paused_takes_effect_from_there(user):
     user.choose("Data", "Adaline clusters").choose("Step by", "by epoch").press("F8", "F8").settle()
-    before = user.standing.weights
+    before = user.evaluation.weights
     user.type("Learning rate", "0.001").settle()
-    assert (user.session.frame.step, (user.standing.weights == before).all()) == (200, True)
-    run = user.finish().standing.run
+    assert (user.session.frame.step, (user.evaluation.weights == before).all()) == (200, True)
+    run = user.finish().evaluation.run
     assert run.course.rates == ((0, 0.05), (200, 0.001))
     assert (Run(run.problem, run.settings, run.course).train().buffer == run.latest.buffer).all()
 
@@ -154,13 +155,14 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_window_goes_on(user, mo
             breathe()
     assert str(failures.log_path()) in user.window.findChild(QMessageBox).text()
     assert failures.log_path().read_text().count("ZeroDivisionError") == 1
-    assert user.click("Reset").finish().standing.ending is Ending.CONVERGED
+    assert user.click("Reset").finish().evaluation.ending is Ending.CONVERGED
 
 
 def test_the_window_is_up_before_numba_loads_and_the_app_exits_cleanly():
     script = """
 import sys
-from slp_gui.ui import app, main_window
+from slp_gui.ui import app
+from slp_gui.ui.shell import main_window
 start = main_window.MainWindow.start
 def check(window, path):
     print(window.isVisible(), sorted({"numba", "highspy", "scipy", "PIL"} & set(sys.modules)))

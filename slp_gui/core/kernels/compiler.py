@@ -17,7 +17,11 @@ Kernel = Callable[..., None]
 def _cache_folder() -> Path:
     """Named after all that goes into a kernel; numba alone would miss a changed constant."""
     here = Path(__file__).parent
-    sources = [*sorted(here.glob("*.py")), here.parent / "state.py", here.parent / "rules.py"]
+    sources = [
+        *sorted(here.glob("*.py")),
+        here.parent / "learning" / "state.py",
+        here.parent / "rules.py",
+    ]
     digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources))
     # Frozen, numba ties its cache to the running program, and ours are two.
     digest.update(Path(sys.executable).name.encode() * hasattr(sys, "frozen"))

@@ -9,8 +9,7 @@ from numba import njit, types
 from slp_gui.core.dataset import Array
 from slp_gui.core.kernels.compiler import Kernel, array, compiled
 from slp_gui.core.kernels.vectors import add, dot, feed, local_row, prefetch
-from slp_gui.core.rules import POCKET_EVERY_UPDATE_ROWS, ErrorTerm, Report
-from slp_gui.core.state import (
+from slp_gui.core.learning.state import (
     AUDIT,
     CONVERGED,
     DIVERGED,
@@ -30,6 +29,7 @@ from slp_gui.core.state import (
     STEP,
     UPDATES,
 )
+from slp_gui.core.rules import POCKET_EVERY_UPDATE_ROWS, ErrorTerm, Report
 
 ORDERS = ("file", "shuffle", "random")
 _FILE, _SHUFFLE, _RANDOM = range(3)

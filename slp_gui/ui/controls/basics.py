@@ -9,8 +9,8 @@ from slp_gui.experiment import presets
 from slp_gui.experiment.experiment import Experiment
 from slp_gui.ui.controls.form import Form
 from slp_gui.ui.controls.rate_slider import RateSlider
-from slp_gui.ui.session import Session
-from slp_gui.ui.widgets import FAINT, Choice, Field, boxed, column, label, row, tool_button
+from slp_gui.ui.playback.session import Session
+from slp_gui.ui.widgets.basic import FAINT, Choice, Field, boxed, column, label, row, tool_button
 
 _OWN, _OPEN, _MNIST = "own", "open", "mnist"
 _MODES = {
@@ -129,7 +129,7 @@ class Basics(Form):
 
     def _show_rate(self) -> None:
         settings, moment = self.session.experiment.settings, self.session.frame.moment
-        run = moment.standing.run if moment else None
+        run = moment.evaluation.run if moment else None
         in_use = run.course.rates[-1][1] if run and run.settings == settings else None
         rate = settings.learning_rate
         typed = rate is not None and not (settings.rate_is_preset and in_use not in (None, rate))

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
 from slp_gui.core.numbers import exact
 from slp_gui.core.settings import CHOICES, LIMITS
 from slp_gui.experiment.experiment import Experiment
-from slp_gui.experiment.wording import SETTING_TITLES
-from slp_gui.ui.session import Session
-from slp_gui.ui.widgets import Choice, Field, check_box, column, tool_button
+from slp_gui.experiment.text.wording import SETTING_TITLES
+from slp_gui.ui.playback.session import Session
+from slp_gui.ui.widgets.basic import Choice, Field, check_box, column, tool_button
 
 Condition = Callable[[Experiment], object]
 

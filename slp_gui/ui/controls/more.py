@@ -6,10 +6,10 @@ from slp_gui.core.numbers import exact, short, split_list
 from slp_gui.core.settings import CHOICES, EXTRA_INPUTS, START_LIMIT
 from slp_gui.data.generators import PARAMETERS, Recipe
 from slp_gui.experiment.experiment import Experiment
-from slp_gui.experiment.wording import EXTRA_TITLES, SETTING_TITLES
+from slp_gui.experiment.text.wording import EXTRA_TITLES, SETTING_TITLES
 from slp_gui.ui.controls.form import Form
-from slp_gui.ui.session import Session
-from slp_gui.ui.widgets import Choice, Field, boxed, button, check_box, row
+from slp_gui.ui.playback.session import Session
+from slp_gui.ui.widgets.basic import Choice, Field, boxed, button, check_box, row
 
 _TYPED = "typed"
 

@@ -6,14 +6,14 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QColor, QFont, QPalette
 from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QPushButton, QScrollArea
 
-from slp_gui.core.timescale import share_at
+from slp_gui.core.learning.timescale import share_at
 from slp_gui.experiment.frame import Frame
 from slp_gui.ui.controls.basics import Basics
 from slp_gui.ui.controls.form import Fold
 from slp_gui.ui.controls.more import More, RecipeForm
-from slp_gui.ui.session import Session
-from slp_gui.ui.view import View
-from slp_gui.ui.widgets import WARNING, boxed, button, column, described, label
+from slp_gui.ui.playback.session import Session
+from slp_gui.ui.playback.view import View
+from slp_gui.ui.widgets.basic import WARNING, boxed, button, column, described, label
 
 RUN_ACTIONS = ("Train", "Pause", "Stop", "Reset")
 _COMPLAINT_MS = 10_000
@@ -98,6 +98,6 @@ class ControlPanel(View):
             self.complaint.hide()
 
     def draw(self, frame: Frame) -> None:
-        run = frame.standing.run if frame.standing else None
+        run = frame.evaluation.run if frame.evaluation else None
         total = (run.latest.step if run.ending else run.step_limit) if run else 0
         self.progress.setValue(round(1000 * share_at(frame.step, total)))

@@ -7,9 +7,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 
 from slp_gui.core.numbers import rounded
-from slp_gui.ui import theme
-from slp_gui.ui.timeline import JumpSlider
-from slp_gui.ui.widgets import described
+from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.basic import JumpSlider, described
 
 _PER_DECADE = 20
 _BELOW, _ABOVE = 3 * _PER_DECADE, _PER_DECADE

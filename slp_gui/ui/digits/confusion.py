@@ -8,10 +8,9 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QWidget
 
 from slp_gui.core.dataset import Array
-from slp_gui.ui import theme
-from slp_gui.ui.digits.tiles import picture
-from slp_gui.ui.plane.canvas import ARROWS
-from slp_gui.ui.widgets import described
+from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.basic import ARROWS, described
+from slp_gui.ui.widgets.tiles import picture
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 

@@ -6,12 +6,11 @@ from PySide6.QtWidgets import QWidget
 
 from slp_gui.data.images.handwriting import normalised
 from slp_gui.experiment.frame import Frame
-from slp_gui.ui import theme
 from slp_gui.ui.digits.explanation import Explanation
-from slp_gui.ui.plane.canvas import ARROWS
-from slp_gui.ui.session import Session
-from slp_gui.ui.view import View
-from slp_gui.ui.widgets import FAINT, button, column, described, label, row, shared
+from slp_gui.ui.playback.session import Session
+from slp_gui.ui.playback.view import View
+from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.basic import ARROWS, FAINT, button, column, described, label, row, shared
 
 _KEY_STEP = 14
 
@@ -94,13 +93,13 @@ class Drawing(View):
 
     def draw(self, frame: Frame) -> None:
         shape = frame.experiment.dataset.image_shape
-        if not (frame.standing and frame.step and shape):
+        if not (frame.evaluation and frame.step and shape):
             self.explanation.clear(
                 "  Press Train first, so that there is something to read your digit."
             )
         elif self.pad.strokes:
-            self.explanation.display(frame.standing, normalised(self.pad.strokes, shape))
+            self.explanation.display(frame.evaluation, normalised(self.pad.strokes, shape))
         else:
             self.explanation.clear(
-                f"  It can tell apart: {', '.join(frame.standing.problem.contest.classes)}"
+                f"  It can tell apart: {', '.join(frame.evaluation.problem.coding.classes)}"
             )

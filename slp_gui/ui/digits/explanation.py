@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QWidget
 from slp_gui.core.classes import NO_CLASS, sides_of
 from slp_gui.core.dataset import Array
 from slp_gui.core.numbers import short
-from slp_gui.experiment.frame import Standing
-from slp_gui.ui import theme
-from slp_gui.ui.digits.tiles import Tile, TileGrid
-from slp_gui.ui.widgets import Line, column, described, row, shared
+from slp_gui.experiment.frame import Evaluation
+from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.basic import Line, column, described, row, shared
+from slp_gui.ui.widgets.tiles import Tile, TileGrid
 
 _MOST_BARS = 10
 
@@ -80,7 +80,7 @@ class Explanation(QWidget):
         self.verdict.setContentsMargins(12, 0, 0, 0)
         self.setLayout(column(self.verdict, pictures))
         self.predicted = NO_CLASS
-        self._subject: tuple[Standing, Array, int] | None = None
+        self._subject: tuple[Evaluation, Array, int] | None = None
 
     def clear(self, hint: str) -> None:
         self._subject, self.predicted, self.bars.bars = None, NO_CLASS, []
@@ -88,53 +88,53 @@ class Explanation(QWidget):
         self.grid.display([])
         self.bars.update()
 
-    def display(self, standing: Standing, image: Array, truth: int = NO_CLASS) -> None:
+    def display(self, evaluation: Evaluation, image: Array, truth: int = NO_CLASS) -> None:
         """`image` is as the data set would hold it, before any deskewing."""
-        self._subject = (standing, image, truth)
+        self._subject = (evaluation, image, truth)
         self._ask_about(NO_CLASS)
 
     def _ask_about(self, asked: int) -> None:
         if self._subject is None:
             return
-        standing, image, truth = self._subject
-        problem, tie = standing.problem, standing.run.settings.tie
-        contest, inputs = problem.contest, problem.inputs
-        scores = problem.score_samples(standing.weights, image.reshape(1, -1))
-        self.predicted = int(contest.predict(scores, tie)[0])
-        if contest.pairwise:
-            merits = (contest.signs == 2 * sides_of(scores[0], tie) - 1).sum(axis=1)
+        evaluation, image, truth = self._subject
+        problem, tie = evaluation.problem, evaluation.run.settings.tie
+        coding, inputs = problem.coding, problem.inputs
+        scores = problem.score_samples(evaluation.weights, image.reshape(1, -1))
+        self.predicted = int(coding.predict(scores, tie)[0])
+        if coding.pairwise:
+            merits = (coding.signs == 2 * sides_of(scores[0], tie) - 1).sum(axis=1)
         else:
-            merits = contest.signs[:, 0] * scores[0, 0] if problem.neurons == 1 else scores[0]
+            merits = coding.signs[:, 0] * scores[0, 0] if problem.neurons == 1 else scores[0]
         ranking = np.argsort(-merits, kind="stable").tolist()
         subject = max(self.predicted if asked == NO_CLASS else asked, 0)
         neuron = 0 if problem.neurons == 1 else subject
-        if contest.pairwise:
+        if coding.pairwise:
             rival = next(
                 c for c in (self.predicted, truth, *ranking) if c not in (subject, NO_CLASS)
             )
-            neuron = int(np.flatnonzero(contest.signs[subject] * contest.signs[rival])[0])
+            neuron = int(np.flatnonzero(coding.signs[subject] * coding.signs[rival])[0])
 
         received = inputs.expand(image.reshape(1, -1))
-        weights = standing.weights[neuron, :-1]
+        weights = evaluation.weights[neuron, :-1]
         parts = weights * inputs.fed_from(received)[0, :-1]
         self.grid.display(
             [
                 Tile(0, 0, received.reshape(image.shape), "as received"),
-                Tile(0, 1, weights.reshape(image.shape), contest.title(neuron), own_scale=True),
+                Tile(0, 1, weights.reshape(image.shape), coding.title(neuron), own_scale=True),
                 Tile(0, 2, parts.reshape(image.shape), "weight × pixel"),
             ]
         )
         self.bars.bars = [
-            (c, contest.classes[c], float(merits[c])) for c in sorted(ranking[:_MOST_BARS])
+            (c, coding.classes[c], float(merits[c])) for c in sorted(ranking[:_MOST_BARS])
         ]
         self.bars.marked = subject
         self.bars.update()
-        reading = "a tie" if self.predicted == NO_CLASS else contest.classes[self.predicted]
-        label = "" if truth == NO_CLASS else f", labelled {contest.classes[truth]}"
+        reading = "a tie" if self.predicted == NO_CLASS else coding.classes[self.predicted]
+        label = "" if truth == NO_CLASS else f", labelled {coding.classes[truth]}"
         score = float(scores[0, neuron])
-        bias = standing.weights[neuron, -1] * inputs.bias_value
+        bias = evaluation.weights[neuron, -1] * inputs.bias_value
         self.verdict.setText(
-            f"  Read as {reading}{label}. {contest.title(neuron)}: "
+            f"  Read as {reading}{label}. {coding.title(neuron)}: "
             f"pixels {short(parts.sum(), 3)}, bias {short(bias, 3)}, score {short(score, 3)}."
-            f"{' The bars are votes.' * contest.pairwise}"
+            f"{' The bars are votes.' * coding.pairwise}"
         )

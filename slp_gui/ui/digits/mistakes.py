@@ -12,11 +12,11 @@ from slp_gui.core.numbers import count
 from slp_gui.experiment.frame import Frame
 from slp_gui.ui.digits.confusion import Confusion
 from slp_gui.ui.digits.explanation import Explanation
-from slp_gui.ui.digits.tiles import picture
-from slp_gui.ui.grid_model import Index
-from slp_gui.ui.session import Session
-from slp_gui.ui.view import View
-from slp_gui.ui.widgets import Line, column, described, row, shared
+from slp_gui.ui.playback.session import Session
+from slp_gui.ui.playback.view import View
+from slp_gui.ui.widgets.basic import Line, column, described, row, shared
+from slp_gui.ui.widgets.grid_model import Index
+from slp_gui.ui.widgets.tiles import picture
 
 _THUMBNAIL = 42
 _ROOT = QModelIndex()
@@ -80,18 +80,18 @@ class Mistakes(View):
         self.redraw()
 
     def draw(self, frame: Frame) -> None:
-        standing, dataset = frame.standing, frame.experiment.dataset
-        if standing is None:
+        evaluation, dataset = frame.evaluation, frame.experiment.dataset
+        if evaluation is None:
             self.matrix.display(np.zeros((0, 0), int), (), (0, 0))
             self.gallery.display(dataset, np.zeros(0, int))
             self.heading.clear()
             self.explanation.clear("")
             return
-        problem, classes = standing.problem, standing.problem.contest.classes
+        problem, classes = evaluation.problem, evaluation.problem.coding.classes
         part = slice(len(problem.train) if len(problem.test) else 0, None)
         truth, total = problem.truth[part], len(classes)
         # A tie that counts as a mistake is listed with the class that it is not.
-        predicted = np.where(standing.predicted[part] < 0, 1 - truth, standing.predicted[part])
+        predicted = np.where(evaluation.predicted[part] < 0, 1 - truth, evaluation.predicted[part])
         counts = np.bincount(truth * total + predicted, minlength=total**2).reshape(total, total)
         worst = divmod(int((counts * ~np.eye(total, dtype=bool)).argmax()), total)
         cell = self._cell if self._cell and max(self._cell) < total else worst
@@ -106,13 +106,13 @@ class Mistakes(View):
         self._explain()
 
     def _explain(self) -> None:
-        standing, rows = self.session.frame.standing, self.gallery.images.rows
-        if standing and len(rows) and (shape := standing.problem.dataset.image_shape):
-            chosen, problem = rows[max(self.gallery.currentIndex().row(), 0)], standing.problem
+        evaluation, rows = self.session.frame.evaluation, self.gallery.images.rows
+        if evaluation and len(rows) and (shape := evaluation.problem.dataset.image_shape):
+            chosen, problem = rows[max(self.gallery.currentIndex().row(), 0)], evaluation.problem
             self.explanation.display(
-                standing,
+                evaluation,
                 problem.dataset.x[chosen].reshape(shape),
-                int(problem.contest.labels[chosen]),
+                int(problem.coding.labels[chosen]),
             )
         else:
             self.explanation.clear("")

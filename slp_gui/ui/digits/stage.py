@@ -6,9 +6,9 @@ from slp_gui.ui.digits.drawing import Drawing
 from slp_gui.ui.digits.heatmaps import Heatmaps
 from slp_gui.ui.digits.mistakes import Mistakes
 from slp_gui.ui.files.pictures import Figure
-from slp_gui.ui.readout import Readout
-from slp_gui.ui.session import Session
-from slp_gui.ui.widgets import Choice, Switch, column, row
+from slp_gui.ui.playback.readout import Readout
+from slp_gui.ui.playback.session import Session
+from slp_gui.ui.widgets.basic import Choice, Switch, column, row
 
 _VIEWS = {
     "Weights": "Each neuron's weights as an image",

@@ -8,11 +8,11 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QProgressDialog
 
 from slp_gui.core.errors import Watch
-from slp_gui.core.timescale import step_at
+from slp_gui.core.learning.timescale import step_at
 from slp_gui.data.files import replacing
 from slp_gui.ui.files.dialogs import choose_target, progress_dialog, wait_for
 from slp_gui.ui.files.pictures import Figure
-from slp_gui.ui.player import Player
+from slp_gui.ui.playback.player import Player
 from slp_gui.ui.worker import Worker
 
 _FRAMES = 60

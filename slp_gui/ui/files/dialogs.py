@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressDialog, QWidget
 from slp_gui import APP_NAME
 from slp_gui.core.errors import Watch
 from slp_gui.ui import preferences
-from slp_gui.ui.widgets import label
+from slp_gui.ui.widgets.basic import label
 from slp_gui.ui.worker import Worker
 
 _T = TypeVar("_T")

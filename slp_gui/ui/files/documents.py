@@ -18,7 +18,7 @@ from slp_gui.ui import preferences
 from slp_gui.ui.files.dialogs import Button, ask, choose_target, wait_for
 from slp_gui.ui.files.image_preview import ImagePreview
 from slp_gui.ui.files.table_preview import TablePreview
-from slp_gui.ui.session import Session
+from slp_gui.ui.playback.session import Session
 
 _RECENT = 8
 

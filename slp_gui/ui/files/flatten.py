@@ -21,7 +21,7 @@ from PySide6.QtGui import (
     QTransform,
 )
 
-from slp_gui.ui.plot import pixel_ratio
+from slp_gui.ui.widgets.plot import pixel_ratio
 
 _IMAGE_SCALE = 2
 

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 from slp_gui.core.dataset import Dataset
 from slp_gui.core.numbers import count, percent
 from slp_gui.experiment.presets import IMAGE_HELD_OUT
-from slp_gui.ui.digits.tiles import Tile, TileGrid
-from slp_gui.ui.widgets import check_box, column, label, row
+from slp_gui.ui.widgets.basic import check_box, column, label, row
+from slp_gui.ui.widgets.tiles import Tile, TileGrid
 
 _COLUMNS, _ROWS = 10, 3
 

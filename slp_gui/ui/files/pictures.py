@@ -8,11 +8,11 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QMenu, QWidget
 
 from slp_gui.data.files import replacing
-from slp_gui.ui import theme
 from slp_gui.ui.files.dialogs import choose_target, wait_for
 from slp_gui.ui.files.flatten import paint_flat
-from slp_gui.ui.plot import Plot
-from slp_gui.ui.widgets import column
+from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.basic import column
+from slp_gui.ui.widgets.plot import Plot
 
 _PRINT_SCALE = 2
 

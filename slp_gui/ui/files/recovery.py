@@ -10,7 +10,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from slp_gui import paths
 from slp_gui.experiment import storage
-from slp_gui.ui.session import Session
+from slp_gui.ui.playback.session import Session
 from slp_gui.ui.worker import Worker
 
 _DELAY_MS = 1_000

@@ -19,9 +19,8 @@ from slp_gui.data.tables.columns import Roles, guess_roles
 from slp_gui.data.tables.loading import Loaded, load_table
 from slp_gui.data.tables.table import Reading, Table
 from slp_gui.data.tables.text import ENCODINGS
-from slp_gui.ui import theme
-from slp_gui.ui.grid_model import GridModel
-from slp_gui.ui.widgets import (
+from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.basic import (
     Choice,
     check_box,
     column,
@@ -32,6 +31,7 @@ from slp_gui.ui.widgets import (
     shared,
     table,
 )
+from slp_gui.ui.widgets.grid_model import GridModel
 from slp_gui.ui.worker import Worker
 
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked

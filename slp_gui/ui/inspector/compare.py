@@ -4,28 +4,28 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QHeaderView
 
 from slp_gui.core.numbers import count, percent
-from slp_gui.experiment.frame import Frame, Standing
-from slp_gui.experiment.wording import ENDINGS, run_names
-from slp_gui.ui import theme
+from slp_gui.experiment.frame import Evaluation, Frame
+from slp_gui.experiment.text.wording import ENDINGS, run_names
 from slp_gui.ui.files.pictures import Figure
-from slp_gui.ui.grid_model import GridModel
 from slp_gui.ui.inspector.curves import CurvePlot, Series, curves_in
-from slp_gui.ui.session import Session
-from slp_gui.ui.view import View
-from slp_gui.ui.widgets import button, column, row, table
+from slp_gui.ui.playback.session import Session
+from slp_gui.ui.playback.view import View
+from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.basic import button, column, row, table
+from slp_gui.ui.widgets.grid_model import GridModel
 
 
-def _result(standing: Standing | None) -> tuple[str, str]:
-    if standing is None:
+def _result(evaluation: Evaluation | None) -> tuple[str, str]:
+    if evaluation is None:
         return "No run", ""
     ending = (
-        ENDINGS[standing.ending].replace("Reached the epoch limit", "Epoch limit")
-        if standing.ending
+        ENDINGS[evaluation.ending].replace("Reached the epoch limit", "Epoch limit")
+        if evaluation.ending
         else "So far"
     )
-    epochs = count(standing.run.epoch_of(standing.state.step), "epoch")
-    test = "" if standing.test_accuracy is None else f"\ntest {percent(standing.test_accuracy)}"
-    return f"{ending}\n{epochs}", f"{percent(standing.train_accuracy)}{test}"
+    epochs = count(evaluation.run.epoch_of(evaluation.state.step), "epoch")
+    test = "" if evaluation.test_accuracy is None else f"\ntest {percent(evaluation.test_accuracy)}"
+    return f"{ending}\n{epochs}", f"{percent(evaluation.train_accuracy)}{test}"
 
 
 class ComparePage(View):
@@ -68,10 +68,10 @@ class ComparePage(View):
 
     def draw(self, frame: Frame) -> None:
         look, names = theme.current(), run_names(frame.experiment)
-        standings = [frame.standing, *(frame.pinned.get(pin) for pin in frame.experiment.pins)]
+        evaluations = [frame.evaluation, *(frame.pinned.get(pin) for pin in frame.experiment.pins)]
         cells = [
             (f"{'━' if i else 'Now:'} {name}", *_result(s))
-            for i, (name, s) in enumerate(zip(names, standings, strict=True))
+            for i, (name, s) in enumerate(zip(names, evaluations, strict=True))
         ]
         if self.model.fill(
             ("Run", "Ending", "Accuracy"),

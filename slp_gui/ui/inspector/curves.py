@@ -8,16 +8,16 @@ import numpy as np
 import pyqtgraph as pg
 
 from slp_gui.core.dataset import Array
+from slp_gui.core.learning.run import Curves
 from slp_gui.core.numbers import short
-from slp_gui.core.run import Curves
 from slp_gui.experiment.frame import Frame
-from slp_gui.ui import theme
 from slp_gui.ui.files.pictures import Figure
-from slp_gui.ui.key import Key
-from slp_gui.ui.plot import Plot, pen
-from slp_gui.ui.session import Session
-from slp_gui.ui.view import View
-from slp_gui.ui.widgets import column
+from slp_gui.ui.playback.session import Session
+from slp_gui.ui.playback.view import View
+from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.basic import column
+from slp_gui.ui.widgets.key import Key
+from slp_gui.ui.widgets.plot import Plot, pen
 
 _LINEAR_EPOCHS = 200
 _LINEAR_RATIO = 1e3
@@ -91,10 +91,10 @@ def curves_in(frame: Frame) -> list[tuple[Curves, int, str, float]]:
     moment, look = frame.moment, theme.current()
     if moment is None:
         return []
-    run, found = moment.standing.run, []
+    run, found = moment.evaluation.run, []
     for index, pinned in enumerate(frame.pinned.values()):
-        side = run.problem.contest.sides[moment.neuron]
-        if pinned and (neuron := pinned.problem.contest.neuron_like(side)) is not None:
+        side = run.problem.coding.sides[moment.neuron]
+        if pinned and (neuron := pinned.problem.coding.neuron_like(side)) is not None:
             rows = int(pinned.problem.rows_per_neuron[neuron])
             found.append(
                 (pinned.run.curves(pinned.state, neuron), rows, look.pin_colour(index), np.inf)
@@ -132,14 +132,14 @@ class CurvesPage(View):
         if frame.moment is None:
             self.accuracy.display([])
             return
-        problem = frame.moment.standing.problem
+        problem = frame.moment.evaluation.problem
         self._accuracy_figure.setVisible(problem.inputs.images or len(problem.test) > 0)
         curves, rows, colour, until = runs[-1]
         several = problem.neurons > 1
         self._key.display(
             [
                 (
-                    f"━ {problem.contest.title(frame.moment.neuron) if several else 'training'}",
+                    f"━ {problem.coding.title(frame.moment.neuron) if several else 'training'}",
                     colour,
                 ),
                 ("━ test" + ", all classes" * several, look.true_line),

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from slp_gui.core.dataset import Array
 from slp_gui.core.numbers import short
-from slp_gui.ui import theme
-from slp_gui.ui.widgets import described
+from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.basic import described
 
 _MOST_INPUTS = 6
 

@@ -12,9 +12,9 @@ from slp_gui.ui.inspector.points import PointsPage
 from slp_gui.ui.inspector.step import StepPage
 from slp_gui.ui.inspector.sweep import SweepPage
 from slp_gui.ui.inspector.weights import WeightsPage
-from slp_gui.ui.session import Session
-from slp_gui.ui.view import View
-from slp_gui.ui.widgets import boxed, column
+from slp_gui.ui.playback.session import Session
+from slp_gui.ui.playback.view import View
+from slp_gui.ui.widgets.basic import boxed, column
 
 _FIRST_PAGE_MS = 20
 PAGES: dict[str, tuple[Callable[[Session], View], str]] = {

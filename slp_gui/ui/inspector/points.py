@@ -13,11 +13,11 @@ from slp_gui.core.errors import InputError
 from slp_gui.core.numbers import exact, parse_number, short
 from slp_gui.data import editing
 from slp_gui.experiment.frame import Frame
-from slp_gui.ui import theme
-from slp_gui.ui.grid_model import GridModel, Index
-from slp_gui.ui.session import Session
-from slp_gui.ui.view import View
-from slp_gui.ui.widgets import Choice, boxed, button, column, described, row, table
+from slp_gui.ui.playback.session import Session
+from slp_gui.ui.playback.view import View
+from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.basic import Choice, boxed, button, column, described, row, table
+from slp_gui.ui.widgets.grid_model import GridModel, Index
 
 _HEADING = -1
 
@@ -42,7 +42,7 @@ class PointsModel(GridModel):
         self._dataset, self._outputs, self.titles = dataset, None, {}
         self.rows, self._wrong = np.arange(len(dataset.y)), np.zeros(len(dataset.y), bool)
         if moment and moment.scores is not None:
-            used = moment.standing.problem.rows
+            used = moment.evaluation.problem.rows
             self._outputs = np.full(len(dataset.y), np.nan)
             self._outputs[used] = moment.scores
             if frame.step:

@@ -6,18 +6,18 @@ import numpy as np
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QTextBrowser
 
+from slp_gui.core.learning.trace import Step
 from slp_gui.core.numbers import short
-from slp_gui.core.trace import Step
 from slp_gui.experiment.frame import Frame, Moment
-from slp_gui.experiment.working import written_out
-from slp_gui.ui import theme
-from slp_gui.ui.digits.tiles import Tile, TileGrid
+from slp_gui.experiment.text.step import written_out
 from slp_gui.ui.files.pictures import Figure
 from slp_gui.ui.inspector.diagram import Diagram, leading
 from slp_gui.ui.inspector.trace_dialog import TraceDialog
-from slp_gui.ui.session import Session
-from slp_gui.ui.view import View
-from slp_gui.ui.widgets import button, column, described, row
+from slp_gui.ui.playback.session import Session
+from slp_gui.ui.playback.view import View
+from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.basic import button, column, described, row
+from slp_gui.ui.widgets.tiles import Tile, TileGrid
 
 
 class StepPage(View):
@@ -65,7 +65,7 @@ class StepPage(View):
                 "" if frame.step else "Step forward (F8) to present the first sample."
             )
             return
-        (sample, remarks), *parts = written_out(moment.standing.run, step)
+        (sample, remarks), *parts = written_out(moment.evaluation.run, step)
         faint = theme.current().faint
         rows = "".join(
             f"<tr><td style='color:{faint}'>{title}</td>"
@@ -82,9 +82,9 @@ class StepPage(View):
         if moment is None:
             self.diagram.display([], [], "", "")
             return
-        names = [*moment.standing.problem.inputs.names, "bias"]
+        names = [*moment.evaluation.problem.inputs.names, "bias"]
         if step is None or step.target is None:
-            weights = step.before if step else moment.standing.weights[moment.neuron]
+            weights = step.before if step else moment.evaluation.weights[moment.neuron]
             shown = leading(np.ones(len(names)), weights)
             self.diagram.display([names[i] for i in shown], weights[shown].tolist(), "", "")
             return
@@ -97,14 +97,16 @@ class StepPage(View):
         )
 
     def _draw_images(self, moment: Moment | None, step: Step | None) -> None:
-        shape = moment.standing.problem.dataset.image_shape if moment else None
+        shape = moment.evaluation.problem.dataset.image_shape if moment else None
         if not (moment and shape and step):
             self.images.display([])
             return
         before, after = step.before[:-1].reshape(shape), step.after[:-1].reshape(shape)
-        image = moment.standing.problem.inputs.values[step.row].reshape(shape)
+        image = moment.evaluation.problem.inputs.values[step.row].reshape(shape)
         amount = (
-            0.0 if step.refused or moment.standing.run.settings.batched else step.rate * step.error
+            0.0
+            if step.refused or moment.evaluation.run.settings.batched
+            else step.rate * step.error
         )
         caption = (
             f"{'+' if amount > 0 else '−'} {short(abs(amount), 2)} ×" if amount else "no change"

@@ -6,22 +6,31 @@ from functools import lru_cache
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout, QLineEdit
 
+from slp_gui.core.analysis.sweep import METRICS, SEEDS_LIMIT, STEPS_LIMIT, Axis, Cell, Sweep
 from slp_gui.core.errors import InputError
 from slp_gui.core.numbers import short
 from slp_gui.core.settings import LIMITS
-from slp_gui.core.sweep import METRICS, SEEDS_LIMIT, STEPS_LIMIT, Axis, Cell, Sweep
 from slp_gui.experiment.experiment import Experiment, Pin
 from slp_gui.experiment.frame import Frame
-from slp_gui.experiment.tables import sweep_rows
-from slp_gui.experiment.wording import SETTING_TITLES
-from slp_gui.ui import theme
+from slp_gui.experiment.text.tables import sweep_rows
+from slp_gui.experiment.text.wording import SETTING_TITLES
 from slp_gui.ui.files.exports import export_rows
 from slp_gui.ui.files.pictures import Figure
 from slp_gui.ui.inspector.sweep_plot import Place, SweepPlot, figure_text
-from slp_gui.ui.key import Key
-from slp_gui.ui.session import Session
-from slp_gui.ui.view import View
-from slp_gui.ui.widgets import Choice, button, check_box, column, described, label, row, shared
+from slp_gui.ui.playback.session import Session
+from slp_gui.ui.playback.view import View
+from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.basic import (
+    Choice,
+    button,
+    check_box,
+    column,
+    described,
+    label,
+    row,
+    shared,
+)
+from slp_gui.ui.widgets.key import Key
 from slp_gui.ui.worker import Worker
 
 _RANGES = {"learning_rate": ("0.0001", "1"), "bias_value": ("0.1", "1000")}

@@ -7,13 +7,13 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
+from slp_gui.core.analysis.sweep import METRICS, Axis, Cell, Sweep
 from slp_gui.core.dataset import Array
 from slp_gui.core.numbers import percent, short
-from slp_gui.core.sweep import METRICS, Axis, Cell, Sweep
-from slp_gui.experiment.wording import SETTING_TITLES
-from slp_gui.ui import theme
-from slp_gui.ui.plane.canvas import ARROWS
-from slp_gui.ui.plot import Plot, pen
+from slp_gui.experiment.text.wording import SETTING_TITLES
+from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.basic import ARROWS
+from slp_gui.ui.widgets.plot import Plot, pen
 
 Place = tuple[int, int]
 _SHADES = ("#fde725", "#5ec962", "#21918c", "#3b528b", "#440154")

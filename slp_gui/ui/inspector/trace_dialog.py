@@ -6,15 +6,15 @@ from functools import partial
 from PySide6.QtWidgets import QDialog, QWidget
 
 from slp_gui.core.errors import InputError, Watch
+from slp_gui.core.learning.run import Run
+from slp_gui.core.learning.trace import trace
 from slp_gui.core.numbers import Limit, short
-from slp_gui.core.run import Run
-from slp_gui.core.trace import trace
 from slp_gui.data.spreadsheet import Row
-from slp_gui.experiment.tables import trace_rows
+from slp_gui.experiment.text.tables import trace_rows
 from slp_gui.ui.files.exports import export_rows
-from slp_gui.ui.grid_model import GridModel
-from slp_gui.ui.session import Session
-from slp_gui.ui.widgets import Field, button, column, label, row, table
+from slp_gui.ui.playback.session import Session
+from slp_gui.ui.widgets.basic import Field, button, column, label, row, table
+from slp_gui.ui.widgets.grid_model import GridModel
 from slp_gui.ui.worker import Worker
 
 MOST_STEPS = 20_000
@@ -81,7 +81,7 @@ class TraceDialog(QDialog):
 
     def _follow(self) -> None:
         moment = self._session.frame.moment
-        subject = (moment.standing.run, moment.neuron) if moment else None
+        subject = (moment.evaluation.run, moment.neuron) if moment else None
         if self.isVisible() and (subject != self._subject or not subject):
             self._subject = subject
             self._list()

@@ -8,25 +8,25 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
-from slp_gui.core import weight_space
+from slp_gui.core.analysis import weight_space
+from slp_gui.core.analysis.least_squares import LeastSquaresFit
 from slp_gui.core.dataset import Array
 from slp_gui.core.errors import Watch
-from slp_gui.core.least_squares import Bowl
+from slp_gui.core.learning.learner import current_weights
+from slp_gui.core.learning.run import Run
 from slp_gui.core.numbers import short
 from slp_gui.core.rules import ErrorTerm
-from slp_gui.core.run import Run
-from slp_gui.core.training import current_weights
 from slp_gui.experiment.frame import Frame, Moment
-from slp_gui.ui import theme
 from slp_gui.ui.files.pictures import Figure
-from slp_gui.ui.grid_model import GridModel
-from slp_gui.ui.key import Key
 from slp_gui.ui.plane.dots import as_rect
 from slp_gui.ui.plane.geometry import grid_axes
-from slp_gui.ui.plot import Plot, in_units, pen, unit_for
-from slp_gui.ui.session import Session
-from slp_gui.ui.view import View
-from slp_gui.ui.widgets import FAINT, Choice, column, label, row, table
+from slp_gui.ui.playback.session import Session
+from slp_gui.ui.playback.view import View
+from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.basic import FAINT, Choice, column, label, row, table
+from slp_gui.ui.widgets.grid_model import GridModel
+from slp_gui.ui.widgets.key import Key
+from slp_gui.ui.widgets.plot import Plot, in_units, pen, unit_for
 from slp_gui.ui.worker import Worker
 
 _GRID = 56
@@ -42,7 +42,7 @@ class _Route:
     reach: int
     steps: Array
     weights: Array
-    bowl: Bowl | None
+    fit: LeastSquaresFit | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,24 +56,22 @@ class _Slice:
 
 
 def _slice(moment: Moment, pair: tuple[int, int], route: _Route | None, watch: Watch) -> _Slice:
-    run, state, neuron = moment.standing.run, moment.standing.state, moment.neuron
+    run, state, neuron = moment.evaluation.run, moment.evaluation.state, moment.neuron
     same = route and route.run is run and route.neuron == neuron
     reach = run.latest.step
     if not (route and same) or (
         route.reach < reach and (run.ending or route.reach < max(state.step, reach // 2))
     ):
-        bowl = route.bowl if route and same else None
+        fit = route.fit if route and same else None
         if (
-            not bowl
+            not fit
             and run.settings.rule.error is ErrorTerm.LINEAR
             and (moments := run.problem.moments(neuron))
         ):
-            bowl = Bowl.of(moments)
-        route = _Route(run, neuron, reach, *weight_space.path(run, neuron, watch), bowl)
+            fit = LeastSquaresFit.of(moments)
+        route = _Route(run, neuron, reach, *weight_space.path(run, neuron, watch), fit)
     weights = current_weights(run.problem, state)[neuron]
-    seen = np.vstack([route.weights, weights, *([route.bowl.optimum] if route.bowl else [])])[
-        :, pair
-    ]
+    seen = np.vstack([route.weights, weights, *([route.fit.optimum] if route.fit else [])])[:, pair]
     middle, span = seen.min(axis=0) / 2 + seen.max(axis=0) / 2, np.ptp(seen, axis=0)
     span = np.where(span > 1e-9 * np.abs(middle), span, np.maximum(np.abs(middle), 1))
     rectangle = middle[:, None] + span[:, None] * [-0.7, 0.7]
@@ -117,11 +115,11 @@ class _Surface(Plot):
             *np.vstack([self._places[route.steps < cut.step], here]).T, pen=pen(look.learned_line)
         )
         spots = [{"pos": here, "symbol": "o", "size": 11, "brush": look.learned_line}]
-        if route.bowl:
+        if route.fit:
             spots.insert(
                 0,
                 {
-                    "pos": route.bowl.optimum[pair] / unit,
+                    "pos": route.fit.optimum[pair] / unit,
                     "symbol": "star",
                     "size": 19,
                     "brush": look.mark,
@@ -164,7 +162,7 @@ class WeightsPage(View):
 
     def draw(self, frame: Frame) -> None:
         moment = frame.moment
-        subject = (moment.standing.run, moment.neuron) if moment else ()
+        subject = (moment.evaluation.run, moment.neuron) if moment else ()
         if subject != self._subject:
             self._subject, self._route = subject, None
             self._worker.cancel()
@@ -173,7 +171,7 @@ class WeightsPage(View):
         if moment is None:
             self.model.fill((), 0, lambda *_: "")
             return
-        inputs, weights = moment.standing.problem.inputs, moment.standing.weights[moment.neuron]
+        inputs, weights = moment.evaluation.problem.inputs, moment.evaluation.weights[moment.neuron]
         names = [*inputs.names, "bias"]
         slopes, offsets = inputs.own_units(weights[None])
         own, titles = np.append(slopes[0], offsets), [*inputs.names, "intercept / bias"]
@@ -186,7 +184,7 @@ class WeightsPage(View):
         lines = min(len(names), 5) + 1
         self.table.setFixedHeight(lines * self.table.verticalHeader().defaultSectionSize() + 8)
         if names != self._names:
-            self._names, shape = names, moment.standing.problem.dataset.image_shape
+            self._names, shape = names, moment.evaluation.problem.dataset.image_shape
             centre = shape[0] // 2 * shape[1] + shape[1] // 2 if shape else 0
             for axis, index in zip(
                 self.axes, (centre, len(names) - 1 if shape else 1), strict=True
@@ -207,7 +205,7 @@ class WeightsPage(View):
         name = weight_space.SURFACE_NAMES[run.settings.rule.error]
         self._key.display(
             [("● now", look.learned_line)]
-            + [("★ least-squares optimum", look.mark)] * bool(cut.route.bowl)
+            + [("★ least-squares optimum", look.mark)] * bool(cut.route.fit)
         )
         rows = run.problem.rows_per_neuron[cut.route.neuron]
         least, most = short(cut.errors.min(), 2), short(cut.errors.max(), 2)
@@ -220,9 +218,9 @@ class WeightsPage(View):
             if len(self._names) > 2
             else "."
         )
-        if bowl := cut.route.bowl:
-            text += f" Error {short(bowl.error(cut.weights), 3)};"
-            text += f" the optimum's is {short(bowl.floor, 3)}."
+        if fit := cut.route.fit:
+            text += f" Error {short(fit.error(cut.weights), 3)};"
+            text += f" the optimum's is {short(fit.floor, 3)}."
         self.caption.setText(text)
         if self._outdated:
             self.redraw()

@@ -7,19 +7,13 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from slp_gui.core.dataset import Array
 from slp_gui.experiment.frame import Frame
-from slp_gui.ui import theme
 from slp_gui.ui.plane.dots import LEFT_OUT, Dots, restyle
 from slp_gui.ui.plane.overlay import Overlay, class_styles
 from slp_gui.ui.plane.tools import Tools
-from slp_gui.ui.plot import Plot, in_units, pen, unit_for
-from slp_gui.ui.session import Session
-
-ARROWS: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Down: (0, -1),
-    Qt.Key.Key_Up: (0, 1),
-}
+from slp_gui.ui.playback.session import Session
+from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.basic import ARROWS
+from slp_gui.ui.widgets.plot import Plot, in_units, pen, unit_for
 
 
 class Canvas(Plot):
@@ -122,14 +116,14 @@ class Canvas(Plot):
         self.draw_overlay()
 
     def _draw_dots(self, frame: Frame, points: Array) -> None:
-        dataset, standing = frame.experiment.dataset, frame.standing
+        dataset, evaluation = frame.experiment.dataset, frame.evaluation
         styles = (np.arange(len(dataset.classes)) % LEFT_OUT).astype(np.int8)
         labels, held_out = dataset.y, None
-        if standing:
-            problem = standing.problem
+        if evaluation:
+            problem = evaluation.problem
             styles, labels = (
                 np.array([*class_styles(problem), LEFT_OUT], np.int8),
-                problem.contest.labels,
+                problem.coding.labels,
             )
             if len(problem.test):
                 held_out = np.zeros(len(labels), bool)

@@ -10,9 +10,9 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QGraphicsItem
 
 from slp_gui.core.dataset import Array
-from slp_gui.ui import theme
 from slp_gui.ui.plane.geometry import density
-from slp_gui.ui.plot import Plot, pen
+from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.plot import Plot, pen
 from slp_gui.ui.worker import Worker
 
 MOST_SYMBOLS = 20_000

@@ -10,11 +10,11 @@ from slp_gui.core.classes import REST
 from slp_gui.core.dataset import Array
 from slp_gui.core.problem import Problem
 from slp_gui.experiment.frame import Frame, Moment
-from slp_gui.ui import theme
-from slp_gui.ui.advisor import Advice
 from slp_gui.ui.plane import geometry
 from slp_gui.ui.plane.dots import as_rect, channels, restyle, symbol_size
-from slp_gui.ui.plot import Plot, pen
+from slp_gui.ui.playback.advisor import Advice
+from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.plot import Plot, pen
 
 _REGION_CELLS = 120_000
 _REGION_OPACITY = 34
@@ -24,7 +24,7 @@ _DASH, _DOT = Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
 
 def class_styles(problem: Problem) -> list[int]:
     """For each of the problem's classes, which of the data's colours and symbols it wears."""
-    names, chosen = problem.dataset.classes, problem.contest.classes
+    names, chosen = problem.dataset.classes, problem.coding.classes
     if chosen[0] == REST and REST not in names:
         own = names.index(chosen[1]) % len(theme.SYMBOLS)
         return [int(own == 0), own]
@@ -91,7 +91,7 @@ class Overlay:
             return geometry.NOTHING
         wanted = np.zeros(len(dataset.y), bool)
         wanted[rows] = True
-        return self.scaled(moment.positions[wanted[moment.standing.problem.rows]])
+        return self.scaled(moment.positions[wanted[moment.evaluation.problem.rows]])
 
     def scaled(self, points: Array) -> Array:
         """Points in the canvas's coordinates."""
@@ -133,33 +133,33 @@ class Overlay:
         return self._boundary(name, slopes[0], offsets[0] - level, problem.inputs.extras, stroke)
 
     def _draw_neurons(self, frame: Frame, moment: Moment) -> None:
-        look, standing = theme.current(), moment.standing
+        look, evaluation = theme.current(), moment.evaluation
         stroke = pen(look.learned_line, 2) if frame.step else pen(look.learned_line, 1.5, _DASH)
-        self._neuron("learned", standing.problem, standing.weights[moment.neuron], stroke)
-        side = standing.problem.contest.sides[moment.neuron]
+        self._neuron("learned", evaluation.problem, evaluation.weights[moment.neuron], stroke)
+        side = evaluation.problem.coding.sides[moment.neuron]
         for index, pinned in enumerate(frame.pinned.values()):
-            if pinned and (neuron := pinned.problem.contest.neuron_like(side)) is not None:
+            if pinned and (neuron := pinned.problem.coding.neuron_like(side)) is not None:
                 stroke = pen(look.pin_colour(index), 1.5)
                 self._neuron(f"pin {index}", pinned.problem, pinned.weights[neuron], stroke)
 
     def _shade(self, moment: Moment, planar: bool) -> None:
-        standing, look = moment.standing, theme.current()
-        problem, tie = standing.problem, standing.run.settings.tie
+        evaluation, look = moment.evaluation, theme.current()
+        problem, tie = evaluation.problem, evaluation.run.settings.tie
         size = max(24, int((_REGION_CELLS / problem.neurons) ** 0.5))
         axes, styles = geometry.grid_axes(self._area, size), class_styles(problem)
         colours = [look.class_colour(style) for style in styles]
         if planar:
-            slopes, offsets = problem.inputs.own_units(standing.weights)
+            slopes, offsets = problem.inputs.own_units(evaluation.weights)
             each = [
                 geometry.grid_scores(s, o, problem.inputs.extras, axes)
                 for s, o in zip(slopes, offsets, strict=True)
             ]
             with np.errstate(all="ignore"):
-                classes = problem.contest.predict(
+                classes = problem.coding.predict(
                     np.stack(each, axis=2).reshape(size * size, -1), tie
                 )
         else:
-            signs = problem.contest.signs[:, moment.neuron]
+            signs = problem.coding.signs[:, moment.neuron]
             sides = [np.flatnonzero(signs == sign) for sign in (-1, 1)]
             classes = np.repeat(
                 np.where(axes[1] >= 0, *(s[0] if len(s) == 1 else -1 for s in sides[::-1])), size
@@ -171,12 +171,12 @@ class Overlay:
         self._drawn.add(self._regions)
 
     def _draw_step(self, frame: Frame, moment: Moment, planar: bool) -> None:
-        look, step, problem = theme.current(), moment.step, moment.standing.problem
+        look, step, problem = theme.current(), moment.step, moment.evaluation.problem
         if step:
             self._ring("sample", self._places(frame, np.array([step.row])), pen(look.text, 2.5), 29)
         if not planar:
             return
-        weights = step.after if step else moment.standing.weights[moment.neuron]
+        weights = step.after if step else moment.evaluation.weights[moment.neuron]
         if step:
             self._neuron("before", problem, step.before, pen(look.faint, 1.5, _DOT))
         # Pocket and averaged report other weights than the ones that the step moved.
@@ -189,7 +189,7 @@ class Overlay:
             self._segments("weight vector", shaft, pen(look.learned_line, 2))
 
     def _draw_proof(self, frame: Frame, moment: Moment, proof: Advice) -> None:
-        look, problem = theme.current(), moment.standing.problem
+        look, problem = theme.current(), moment.evaluation.problem
         if proof.widest is not None:
             self._neuron("widest", problem, proof.widest, pen(look.mark, 2))
             for level in (-1, 1):

@@ -3,17 +3,17 @@
 from PySide6.QtCore import Qt
 
 from slp_gui.experiment.frame import Frame
-from slp_gui.experiment.wording import run_names
-from slp_gui.ui import theme
+from slp_gui.experiment.text.wording import run_names
 from slp_gui.ui.files.pictures import Figure
-from slp_gui.ui.key import Key
 from slp_gui.ui.plane.canvas import Canvas
 from slp_gui.ui.plane.overlay import class_styles
 from slp_gui.ui.plane.tools import TOOLS
-from slp_gui.ui.readout import Readout
-from slp_gui.ui.session import Session
-from slp_gui.ui.view import View
-from slp_gui.ui.widgets import Choice, Switch, check_box, column, row, tool_button
+from slp_gui.ui.playback.readout import Readout
+from slp_gui.ui.playback.session import Session
+from slp_gui.ui.playback.view import View
+from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.basic import Choice, Switch, check_box, column, row, tool_button
+from slp_gui.ui.widgets.key import Key
 
 
 class PlaneStage(View):
@@ -61,9 +61,9 @@ class PlaneStage(View):
         self.label.display(tools.label)
         classes = list(enumerate(dataset.classes))
         if moment := frame.moment:
-            problem = moment.standing.problem
-            classes = list(zip(class_styles(problem), problem.contest.classes, strict=True))
-            self.neuron.offer({k: problem.contest.title(k) for k in range(problem.neurons)})
+            problem = moment.evaluation.problem
+            classes = list(zip(class_styles(problem), problem.coding.classes, strict=True))
+            self.neuron.offer({k: problem.coding.title(k) for k in range(problem.neurons)})
             self.neuron.display(self.session.player.neuron)
             self.neuron.setVisible(problem.neurons > 1)
         elif len(dataset.classes) <= 2:
@@ -74,7 +74,7 @@ class PlaneStage(View):
         ]
         if moment and frame.step and self.canvas.overlay.marks(moment):
             entries.append(("○ misclassified", look.mark))
-        if moment and len(moment.standing.problem.test):
+        if moment and len(moment.evaluation.problem.test):
             entries.append(("hollow: held out", look.faint))
         entries += [
             (f"━ {name}", look.pin_colour(i))

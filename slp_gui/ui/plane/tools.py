@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QPointF, Qt
 from slp_gui.core.dataset import Array, Dataset
 from slp_gui.core.numbers import rounded
 from slp_gui.data import editing
-from slp_gui.ui.session import Session
+from slp_gui.ui.playback.session import Session
 
 TOOLS = {
     "Move": "Drag a point or the starting line; drag the background to pan, scroll to zoom",
@@ -116,7 +116,7 @@ class Tools(QObject):
         with np.errstate(over="ignore"):
             near = np.flatnonzero(np.abs(places[:, 0] - point[0]) <= _REACH * pixel[0])
             distances = np.hypot(*((places[near] - point) / pixel).T)
-        rows = moment.standing.problem.rows[near] if moment and not dataset.is_planar else near
+        rows = moment.evaluation.problem.rows[near] if moment and not dataset.is_planar else near
         return rows[distances <= _REACH], distances[distances <= _REACH]
 
     def _nearest(self, point: Array) -> int | None:
@@ -131,7 +131,9 @@ class Tools(QObject):
             if row is not None:
                 return partial(self._move, row)
             if moment and not session.frame.step:
-                slopes, offsets = moment.standing.problem.inputs.own_units(moment.standing.weights)
+                slopes, offsets = moment.evaluation.problem.inputs.own_units(
+                    moment.evaluation.weights
+                )
                 normal = slopes[moment.neuron]
                 with np.errstate(all="ignore"):
                     gap = abs(normal[:2] @ point + offsets[moment.neuron])
@@ -170,10 +172,10 @@ class Tools(QObject):
 
     def _start_through(self, point: Array, normal: Array, *, unit_length: bool = False) -> None:
         """Make the line through `point` the starting one. With bias value 0 it can only turn."""
-        standing = self._session.frame.standing
-        if standing is None or not normal.any():
+        evaluation = self._session.frame.evaluation
+        if evaluation is None or not normal.any():
             return
-        inputs = standing.problem.inputs
+        inputs = evaluation.problem.inputs
         weights = np.zeros(inputs.size + 1)
         with np.errstate(all="ignore"):
             weights[:2] = normal / (np.abs(normal).max() if unit_length else 1) * inputs.spread[:2]

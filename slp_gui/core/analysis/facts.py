@@ -1,0 +1,104 @@
+"""What can be known about one neuron's task before it trains. Each fact is worked out once."""
+
+from functools import cached_property
+
+import numpy as np
+
+from slp_gui.core.analysis.least_squares import LeastSquaresFit
+from slp_gui.core.analysis.margin import Margin, fed_margin
+from slp_gui.core.analysis.separability import SECONDS, UNDECIDED, Verdict, decide, is_large
+from slp_gui.core.dataset import Array
+from slp_gui.core.errors import InputError, Watch
+from slp_gui.core.numbers import rounded
+from slp_gui.core.problem import Problem
+from slp_gui.core.settings import LIMITS, Settings
+
+PATIENT_SECONDS = 60.0
+
+
+class Facts:
+    """Used by one thread at a time. A `patient` user has asked to wait for a large set."""
+
+    def __init__(
+        self, problem: Problem, settings: Settings, neuron: int, patient: bool = False
+    ) -> None:
+        self.problem, self.settings, self.neuron, self.patient = problem, settings, neuron, patient
+        self._verdict: Verdict | None = None
+        self._margins: dict[tuple[float, str], Margin | None] = {}
+        self._others: dict[Settings, bool] = {}
+
+    def serves(self, problem: Problem, settings: Settings, neuron: int) -> bool:
+        return problem is self.problem and (settings.tie, neuron) == (
+            self.settings.tie,
+            self.neuron,
+        )
+
+    def verdict(self, watch: Watch) -> Verdict:
+        if self._verdict is None:
+            if is_large(self.problem, self.neuron) and not self.patient:
+                self._verdict = UNDECIDED
+            else:
+                seconds = PATIENT_SECONDS if self.patient else SECONDS
+                self._verdict = decide(self.problem, self.neuron, self.settings.tie, watch, seconds)
+        return self._verdict
+
+    def separable_with(self, watch: Watch, **changes: object) -> bool:
+        """Whether other settings would make the task separable."""
+        settings = self.settings.changed(**changes)
+        if settings not in self._others:
+            other = self._variant(settings)
+            found = other and decide(other, self.neuron, settings.tie, watch).separable
+            self._others[settings] = bool(found)
+        return self._others[settings]
+
+    def margin(self, watch: Watch, **changes: object) -> Margin | None:
+        """The margin as things are, or with another bias value or scaling."""
+        settings = self.settings.changed(**changes)
+        key = (settings.bias_value, settings.scale)
+        if key not in self._margins:
+            witness, found = self.verdict(watch).witness, None
+            if witness is not None and (other := self._variant(settings)):
+                found = fed_margin(other, self.neuron, self._refed(witness, other), watch)
+            self._margins[key] = found
+        return self._margins[key]
+
+    def _variant(self, settings: Settings) -> Problem | None:
+        dataset = self.problem.dataset
+        try:
+            return (
+                self.problem
+                if self.problem.serves(dataset, settings)
+                else Problem(dataset, settings)
+            )
+        except InputError:
+            return None
+
+    def _refed(self, weights: Array, other: Problem) -> Array:
+        """The same line, as weights on another problem's inputs."""
+        if other is self.problem:
+            return weights
+        slopes, intercepts = self.problem.inputs.own_units(weights[None])
+        inputs = other.inputs
+        with np.errstate(all="ignore"):
+            bias_weight = (intercepts[0] + slopes[0] @ inputs.offset) / inputs.bias_value
+            return np.append(slopes[0] * inputs.spread, bias_weight)
+
+    @cached_property
+    def fitting_bias(self) -> float:
+        """A round bias value of about the size of the other inputs."""
+        rows = self.problem.train
+        fed = self.problem.inputs.fed(rows[:: 1 + len(rows) // 1_000])[:, :-1]
+        size = float(np.sqrt(np.mean(fed**2)))
+        return (
+            1.0 if 0.2 < size < 3 or not size else rounded(min(size, LIMITS["bias_value"].high), 1)
+        )
+
+    @cached_property
+    def one_sided(self) -> bool:
+        signs = self.problem.signs(self.neuron, self.problem.rows_of(self.neuron))
+        return not ((signs > 0).any() and (signs < 0).any())
+
+    @cached_property
+    def fit(self) -> LeastSquaresFit | None:
+        moments = self.problem.moments(self.neuron)
+        return LeastSquaresFit.of(moments) if moments else None

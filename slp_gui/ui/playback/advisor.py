@@ -1,0 +1,106 @@
+"""Keeps the diagnosis, and on request its proof, in step with the frame."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from slp_gui.core.analysis.diagnosis import Diagnosis, diagnose
+from slp_gui.core.analysis.facts import Facts
+from slp_gui.core.analysis.margin import widest_line
+from slp_gui.core.analysis.separability import is_large
+from slp_gui.core.dataset import Array
+from slp_gui.core.errors import Watch
+from slp_gui.core.learning.run import Run
+from slp_gui.core.learning.state import State
+from slp_gui.ui.playback.player import Player
+from slp_gui.ui.worker import Worker
+
+_PAUSE_MS = 80
+
+
+@dataclass(frozen=True, eq=False)
+class Advice:
+    """`widest` (fed weights) or `overlap` (rows) proves the diagnosis on the plane.
+    `could_decide`: the set is large, and separability is examined only if the user asks.
+    """
+
+    diagnosis: Diagnosis
+    widest: Array | None
+    overlap: Array | None
+    could_decide: bool
+
+    @property
+    def has_proof(self) -> bool:
+        return self.widest is not None or self.overlap is not None
+
+
+def _advise(run: Run, state: State, facts: Facts, watch: Watch) -> Advice:
+    diagnosis, verdict = diagnose(run, state, facts, watch), facts.verdict(watch)
+    widest = overlap = None
+    if run.problem.dataset.is_planar and not facts.one_sided:
+        overlap = verdict.overlap
+        if verdict.witness is not None:
+            widest = widest_line(run.problem, facts.neuron, verdict.witness, watch)
+    untried = is_large(run.problem, facts.neuron) and not facts.patient
+    return Advice(diagnosis, widest, overlap, untried and diagnosis.separable is None)
+
+
+class Advisor(QObject):
+    """`advice` is None while it is being worked out, so it is never about an earlier run."""
+
+    changed = Signal()
+
+    def __init__(self, player: Player) -> None:
+        super().__init__(player)
+        self.advice: Advice | None = None
+        self.facts: Facts | None = None
+        self.showing_proof = False
+        self._player = player
+        self._subject: tuple[Run, bool, int] | None = None
+        self._worker = Worker(self)
+        # Waiting a moment spares a linear program for every pixel of a drag.
+        self._timer = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._timer.timeout.connect(self._start)
+        player.framed.connect(self._follow)
+
+    @property
+    def settled(self) -> bool:
+        return not (self._worker.busy or self._timer.isActive())
+
+    def show_proof(self, on: bool) -> None:
+        self.showing_proof = on
+        self.changed.emit()
+
+    def set_patient(self, patient: bool) -> None:
+        """Try, or stop trying, to decide a large set."""
+        if facts := self.facts:
+            self.facts = Facts(facts.problem, facts.settings, facts.neuron, patient)
+            self._restart()
+
+    def _follow(self) -> None:
+        moment = self._player.frame.moment
+        subject = (moment.evaluation.run, self._player.end_seen, moment.neuron) if moment else None
+        if subject != self._subject:
+            self._subject = subject
+            self._restart()
+
+    def _restart(self) -> None:
+        self._worker.cancel()
+        self._timer.start()
+        if self.advice or (self.facts and self.facts.patient):
+            self.advice = None
+            self.changed.emit()
+
+    def _start(self) -> None:
+        if self._subject is None:
+            return
+        run, ended, neuron = self._subject
+        if not (self.facts and self.facts.serves(run.problem, run.settings, neuron)):
+            self.facts = Facts(run.problem, run.settings, neuron)
+        state = run.latest if ended else run.checkpoint(0)
+        self._worker.submit(partial(_advise, run, state, self.facts), self._take)
+
+    def _take(self, advice: Advice) -> None:
+        self.advice = advice
+        self.changed.emit()

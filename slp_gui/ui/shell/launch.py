@@ -1,0 +1,38 @@
+"""Bringing the window up, and only then the engine."""
+
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+
+from slp_gui import APP_NAME
+from slp_gui.ui.shell.collector import Collector
+from slp_gui.ui.shell.failures import report_errors
+from slp_gui.ui.shell.main_window import MainWindow
+
+_FIRST_PAINT_MS = 30
+
+
+class _Application(QApplication):
+    window: MainWindow | None = None
+
+    def event(self, event: QEvent) -> bool:
+        # macOS hands over a double-clicked file as an event, not as an argument.
+        if isinstance(event, QFileOpenEvent) and self.window:
+            self.window.documents.open(Path(event.file()))
+        return super().event(event)
+
+
+def launch(path: Path | None) -> int:
+    app = _Application(sys.argv[:1])
+    app.setApplicationName(APP_NAME)
+    app.setDesktopFileName("perceptron-lab")
+    app.setStyle("Fusion")
+    window = app.window = MainWindow()
+    report_errors(window)
+    window.show()
+    Collector(app)
+    QTimer.singleShot(_FIRST_PAINT_MS, window, lambda: window.start(path))
+    return app.exec()

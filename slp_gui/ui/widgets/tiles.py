@@ -1,0 +1,206 @@
+"""A grid of small images with captions: pixels in grey, and weights on one diverging scale."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from slp_gui.core.dataset import Array
+from slp_gui.core.numbers import short
+from slp_gui.ui.widgets import theme
+
+_CENTRED = Qt.AlignmentFlag.AlignCenter
+
+
+@dataclass(frozen=True, eq=False)
+class Tile:
+    """image: uint8 pixels, signed numbers, or None for a heading. `neuron` makes it clickable.
+    own_scale: it is scaled by itself, not with the other tiles.
+    """
+
+    row: int
+    column: int
+    image: Array | None
+    caption: str
+    neuron: int | None = None
+    span: int = 1
+    own_scale: bool = False
+
+
+@cache
+def _colours(stops: tuple[str, ...]) -> list[int]:
+    """255 shades, so that the middle one is exactly zero's."""
+    ends = np.array([QColor(stop).getRgb() for stop in stops])
+    places = np.linspace(0, 254, len(stops))
+    red, green, blue = (np.interp(np.arange(255), places, ends[:, i]).astype(int) for i in range(3))
+    return (0xFF000000 | red << 16 | green << 8 | blue).tolist()
+
+
+def picture(image: Array, limit: float = 1.0) -> QImage:
+    height, width = image.shape
+    if image.dtype == np.uint8:
+        return QImage(image.tobytes(), width, height, width, QImage.Format.Format_Grayscale8).copy()
+    levels = np.rint(127 + 127 * np.clip(image / limit, -1, 1)).astype(np.uint8)
+    result = QImage(levels.tobytes(), width, height, width, QImage.Format.Format_Indexed8).copy()
+    result.setColorTable(_colours(theme.current().diverging))
+    return result
+
+
+def _largest(images: Sequence[Array]) -> float:
+    return (
+        max([float(np.abs(image).max()) for image in images if image.dtype != np.uint8] + [0])
+        or 1.0
+    )
+
+
+class TileGrid(QWidget):
+    chosen = Signal(int)
+
+    def __init__(self, name: str, *, colour_bar: bool = True) -> None:
+        super().__init__(accessibleName=name, mouseTracking=True)
+        self.setMinimumSize(120, 90)
+        self.tiles: Sequence[Tile] = ()
+        self.limit = 1.0
+        self._selected: int | None = None
+        self._has_bar = colour_bar
+        self._pointer: QPointF | None = None
+
+    def display(self, tiles: Sequence[Tile], selected: int | None = None) -> None:
+        self.tiles, self._selected = tiles, selected
+        self.limit = _largest([t.image for t in tiles if t.image is not None and not t.own_scale])
+        self.setFocusPolicy(
+            Qt.FocusPolicy.NoFocus if selected is None else Qt.FocusPolicy.StrongFocus
+        )
+        self.update()
+
+    def areas(self) -> list[QRectF]:
+        """Where each tile's image is. Its caption goes below, unless the tiles are too small."""
+        shapes = [tile.image.shape for tile in self.tiles if tile.image is not None]
+        if not shapes:
+            return []
+        (height, width), line = shapes[0], self.fontMetrics().height()
+        rows = max(tile.row + tile.span for tile in self.tiles)
+        columns = max(tile.column + tile.span for tile in self.tiles)
+        room = QRectF(self.rect()).adjusted(4, 6, -4 - self._bar_width, -line * self._has_bar - 2)
+        below = 2 if room.height() / rows < 2.2 * line else line * (0.8 if rows > 5 else 1) + 3
+        scale = max(
+            0.01, min((room.width() / columns - 4) / width, (room.height() / rows - below) / height)
+        )
+        pitch = QPointF(min(room.width() / columns, scale * width + 26), scale * height + below)
+        corner = room.center() - QPointF(pitch.x() * columns, pitch.y() * rows) / 2
+        areas = []
+        for tile in self.tiles:
+            factor = scale + (tile.span - 1) * min(pitch.x() / width, pitch.y() / height)
+            left = corner.x() + (tile.column + tile.span / 2) * pitch.x() - factor * width / 2
+            areas.append(
+                QRectF(left, corner.y() + tile.row * pitch.y(), factor * width, factor * height)
+            )
+        return areas
+
+    @property
+    def _bar_width(self) -> int:
+        return self.fontMetrics().horizontalAdvance("−0.0000") + 22 if self._has_bar else 0
+
+    def _under(self, position: QPointF | None) -> tuple[Tile, QRectF] | None:
+        pairs = zip(self.tiles, self.areas(), strict=False)
+        return next(
+            (p for p in pairs if position and p[0].image is not None and p[1].contains(position)),
+            None,
+        )
+
+    @property
+    def value_under_pointer(self) -> str:
+        found, pointer = self._under(self._pointer), self._pointer
+        if not (found and pointer) or (image := found[0].image) is None:
+            return ""
+        area = found[1]
+        row = min(int((pointer.y() - area.top()) / area.height() * len(image)), len(image) - 1)
+        column = min(
+            int((pointer.x() - area.left()) / area.width() * image.shape[1]), image.shape[1] - 1
+        )
+        value = image[row, column] / (255 if image.dtype == np.uint8 else 1)
+        return f"row {row}, column {column}: {short(value)}"
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        look, line = theme.current(), self.fontMetrics().height()
+        rows = max([tile.row + tile.span for tile in self.tiles] + [1])
+        small = self.font()
+        small.setPointSizeF(small.pointSizeF() * 0.8)
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), look.canvas)
+            for tile, area in zip(self.tiles, self.areas(), strict=False):
+                painter.setPen(look.text)
+                painter.setFont(
+                    small if rows > 5 and tile.span == 1 and tile.image is not None else self.font()
+                )
+                if tile.image is None:
+                    painter.drawText(area, _CENTRED, tile.caption)
+                    continue
+                painter.drawImage(
+                    area,
+                    picture(tile.image, _largest([tile.image]) if tile.own_scale else self.limit),
+                )
+                if area.height() > 1.2 * line:
+                    metrics, width = painter.fontMetrics(), int(area.width()) + 10
+                    caption = metrics.elidedText(tile.caption, Qt.TextElideMode.ElideRight, width)
+                    painter.drawText(
+                        QRectF(area.left() - 5, area.bottom() + 1, width, metrics.height()),
+                        _CENTRED,
+                        caption,
+                    )
+                chosen = tile.neuron is not None and tile.neuron == self._selected
+                painter.setPen(
+                    QPen(
+                        QColor(look.mark if chosen else look.faint),
+                        2 + self.hasFocus() if chosen else 0.5,
+                    )
+                )
+                painter.drawRect(area)
+            painter.setPen(look.text)
+            painter.setFont(self.font())
+            if self._has_bar and self.tiles:
+                self._paint_bar(painter, line)
+                painter.drawText(
+                    QRect(12, self.height() - line - 2, self.width(), line),
+                    0,
+                    self.value_under_pointer,
+                )
+
+    def _paint_bar(self, painter: QPainter, line: int) -> None:
+        bar = QRectF(
+            self.width() - self._bar_width + 2, 0.12 * self.height(), 12, 0.7 * self.height()
+        )
+        painter.drawImage(bar, picture(np.linspace(1, -1, 255)[:, None]))
+        for share, value in ((0, self.limit), (0.5, 0), (1, -self.limit)):
+            painter.drawText(
+                QPointF(bar.right() + 4, bar.top() + share * bar.height() + line / 3),
+                short(value, 2),
+            )
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._pointer = event.position()
+        self.update()
+
+    def leaveEvent(self, _event: object) -> None:
+        self._pointer = None
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (found := self._under(event.position())) and found[0].neuron is not None:
+            self.chosen.emit(found[0].neuron)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        keys = Qt.Key
+        forward, back = (
+            event.key() in (keys.Key_Right, keys.Key_Down),
+            event.key() in (keys.Key_Left, keys.Key_Up),
+        )
+        if self._selected is not None and (forward or back):
+            total = 1 + max(tile.neuron or 0 for tile in self.tiles)
+            self.chosen.emit((self._selected + forward - back) % total)
+        else:
+            event.ignore()
