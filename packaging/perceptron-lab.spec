@@ -21,7 +21,6 @@ analysis = Analysis(
     module_collection_mode={
         "slp_gui.core.kernels": "py",
         "slp_gui.core.rules": "pyz+py",
-        "slp_gui.core.learning.state": "pyz+py",
     },
 )
 binaries, datas = bundle.needed(analysis.binaries, analysis.datas)

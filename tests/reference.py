@@ -1,77 +1,142 @@
-"""Naive learners, straight from the rules' equations: the oracle for the compiled loop."""
+"""Naive learners, straight from the rules' equations: the oracle for the compiled loop.
+
+They take floats, or for the mistake-driven rules fractions, which makes them the pencil.
+"""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass
 class Result:
-    weights: list
-    epochs: int
-    updates: int
-    converged: bool
-    mistakes: list
-    squared: list
+    """after: the reported weights after each epoch. scores: those of each step."""
+
+    weights: list = field(default_factory=list)
+    updates: int = 0
+    converged: bool = False
+    mistakes: list = field(default_factory=list)
+    squared: list = field(default_factory=list)
+    after: list = field(default_factory=list)
+    scores: list = field(default_factory=list)
+
+    @property
+    def epochs(self):
+        return len(self.mistakes)
 
 
 def score(weights, x):
-    total = 0.0
+    total = 0
     for w, value in zip(weights, x, strict=True):
         total += w * value
     return total
 
 
-def is_wrong(s, positive, tie):
-    if s == 0:
-        return tie != ("positive" if positive else "negative")
-    return (s > 0) != positive
+class OneNeuron:
+    """Labels are True for the positive class."""
+
+    def __init__(self, settings):
+        self.settings, self.loss = settings, settings.rule.loss.id
+
+    def is_wrong(self, scores, positive):
+        if scores[0] == 0:
+            return self.settings.tie != ("positive" if positive else "negative")
+        return (scores[0] > 0) != positive
+
+    def errors(self, scores, positive):
+        if self.loss == "squared":
+            return [(1 if positive else -1) - scores[0]]
+        if self.loss == "log":
+            return [positive - 1 / (1 + math.exp(-scores[0]))]
+        low = -1 if self.settings.targets == "signed" else 0
+        target, other = (1, low) if positive else (low, 1)
+        return [target - (other if self.is_wrong(scores, positive) else target)]
 
 
-def error(settings, s, positive):
-    if settings.algorithm == "adaline":
-        return (1 if positive else -1) - s
-    if settings.algorithm == "logistic":
-        return positive - 1 / (1 + math.exp(-s))
-    low = -1 if settings.targets == "signed" else 0
-    target, other = (1, low) if positive else (low, 1)
-    return target - (other if is_wrong(s, positive, settings.tie) else target)
+class JointClasses(OneNeuron):
+    """Labels are the numbers of classes."""
+
+    def winner(self, scores, truth):
+        on_top = [k for k, s in enumerate(scores) if s == max(scores)]
+        if self.settings.tie == "mistake" and len(on_top) > 1:
+            return next(k for k in on_top if k != truth)
+        return on_top[0]
+
+    def is_wrong(self, scores, truth):
+        return self.winner(scores, truth) != truth
+
+    def errors(self, scores, truth):
+        if self.loss == "log":
+            powers = [math.exp(s - max(scores)) for s in scores]
+            return [(k == truth) - power / sum(powers) for k, power in enumerate(powers)]
+        winner = self.winner(scores, truth)
+        return [(k == truth) - (k == winner) for k in range(len(scores))]
 
 
-def learn(samples, positives, start, rate, settings, orders=None, pocket_every_update=True):
-    """`samples` end with the bias value. `orders` lists each epoch's rows, if not as listed."""
-    pairs = list(zip(samples, positives, strict=True))
-    gradual = settings.algorithm in ("adaline", "logistic")
-    w, total, steps, updates = list(start), [0.0] * len(start), 0, 0
-    mistakes, squared, converged = [], [], False
+def count_wrong(judge, weights, pairs):
+    return sum(judge.is_wrong([score(w, x) for w in weights], label) for x, label in pairs)
 
-    def count_wrong(weights):
-        return sum(is_wrong(score(weights, x), positive, settings.tie) for x, positive in pairs)
 
-    best = list(w)
+def moved(weights, pulls, rate, penalty):
+    """w + η·(pull − λ·w), the bias weight having no λ. A pull is an error and an input."""
+    return [
+        [
+            w + rate * e * value - (rate * penalty * w if penalty and i < len(row) - 1 else 0)
+            for i, (w, value) in enumerate(zip(row, x, strict=True))
+        ]
+        for row, (e, x) in zip(weights, pulls, strict=True)
+    ]
+
+
+def added(first, second, factors):
+    return [
+        [a + factor * b for a, b in zip(one, other, strict=True)]
+        for one, other, factor in zip(first, second, factors, strict=True)
+    ]
+
+
+def learn(judge, samples, labels, start, rate, orders=None, pocket_every_update=True):
+    """`samples` end with the bias value; `start` has a row for each neuron.
+
+    `orders` lists each epoch's rows, if not as listed.
+    """
+    settings, pairs, result = judge.settings, list(zip(samples, labels, strict=True)), Result()
+    gradual, report = judge.loss != "threshold", settings.rule.report
+    batch, penalty = gradual and settings.batch, settings.l2 if gradual else 0
+    w = best = start
+    zeros = total = [[0] * len(start[0]) for _ in start]
+
+    def better(first, second):
+        return min(first, second, key=lambda weights: count_wrong(judge, weights, pairs))
+
     for epoch in range(settings.epochs):
-        rows = orders[epoch] if orders else range(len(pairs))
-        gradient = [0.0] * len(w)
-        mistakes.append(0)
-        squared.append(0.0)
-        for x, positive in (pairs[row] for row in rows):
-            s = score(w, x)
-            e = error(settings, s, positive)
-            mistakes[-1] += is_wrong(s, positive, settings.tie)
-            squared[-1] += e * e / len(pairs)
-            if settings.batch and gradual:
-                gradient = [g + e * value for g, value in zip(gradient, x, strict=True)]
-            elif e != 0:
-                w = [wi + rate * e * value for wi, value in zip(w, x, strict=True)]
-                updates += 1
-                if settings.algorithm == "pocket" and pocket_every_update:
-                    best = min(best, w, key=count_wrong)
-            total, steps = [t + wi for t, wi in zip(total, w, strict=True)], steps + 1
-        if settings.batch and gradual:
-            w = [wi + rate * g / len(pairs) for wi, g in zip(w, gradient, strict=True)]
-            updates += 1
-        if settings.algorithm == "pocket":
-            best = min(best, w, key=count_wrong)
-        if converged := not gradual and mistakes[-1] == 0 and count_wrong(w) == 0:
+        gradient = zeros
+        result.mistakes.append(0)
+        result.squared.append(0)
+        for position, row in enumerate(orders[epoch] if orders else range(len(pairs)), 1):
+            x, label = pairs[row]
+            scores = [score(each, x) for each in w]
+            errors = judge.errors(scores, label)
+            result.scores.append(scores)
+            result.mistakes[-1] += judge.is_wrong(scores, label)
+            result.squared[-1] += sum(e * e for e in errors) / len(pairs)
+            if batch:
+                gradient = added(gradient, [x] * len(w), errors)
+            if batch and position == len(pairs):
+                w = moved(w, [(1 / len(pairs), each) for each in gradient], rate, penalty)
+                result.updates += 1
+            elif not batch and (any(errors) or penalty):
+                w = moved(w, [(e, x) for e in errors], rate, penalty)
+                result.updates += 1
+                if report == "best" and pocket_every_update:
+                    best = better(best, w)
+            total = added(total, w, [1] * len(w))
+        result.weights = w
+        if report == "best":
+            result.weights = best = better(best, w)
+        elif report == "mean":
+            result.weights = [[t / len(result.scores) for t in row] for row in total]
+        result.after.append(result.weights)
+        result.converged = not (gradual or result.mistakes[-1] or count_wrong(judge, w, pairs))
+        if result.converged:
             break
-    reported = {"pocket": best, "averaged": [t / steps for t in total]}.get(settings.algorithm, w)
-    return Result(reported, len(mistakes), updates, converged, mistakes, squared)
+    return result

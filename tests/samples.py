@@ -5,6 +5,8 @@ import struct
 
 import numpy as np
 
+from slp_gui.core.analysis.curves import CurveMeter
+from slp_gui.core.analysis.evaluation import Evaluation
 from slp_gui.core.dataset import Dataset
 from slp_gui.core.learning.run import Run
 from slp_gui.core.problem import Problem
@@ -66,13 +68,16 @@ def epochs_of(run):
 
 
 def accuracy_of(run, part="train"):
-    rows = getattr(run.problem, part)
-    return run.problem.accuracy(run.weights(run.latest), rows, run.settings.tie)
+    return getattr(Evaluation.of(run, run.latest), part).accuracy
+
+
+def curves_of(run, neuron=None):
+    return CurveMeter(run, neuron).catch_up()
 
 
 def line_of(run):
     """(slope, intercept) of the learned line."""
-    slopes, offsets = run.problem.inputs.own_units(run.weights(run.latest))
+    slopes, offsets = run.model(run.latest).own_units()
     return -slopes[0, 0] / slopes[0, 1], -offsets[0] / slopes[0, 1]
 
 

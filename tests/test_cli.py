@@ -1,14 +1,20 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from slp_gui.cli.main import main
+from slp_gui.core.settings import SETTINGS
+from slp_gui.data.spreadsheet import point_rows, write_csv
+from slp_gui.experiment.format.reader import load
 from tests.data.test_tables import GERMAN, KINDS, X
-from tests.samples import idx_folder
+from tests.experiment.test_storage import VERSION_1
+from tests.samples import clouds, idx_folder
 
 COMMAND = [
     sys.executable,
@@ -133,6 +139,9 @@ def test_image_sets(train, tmp_path):
         ("train viewer --label y", "--label is for tables"),
         ("train and-gate --save data.csv", "ends in .slp"),
         ("train and-gate --save no/such/folder.slp", "Cannot write"),
+        ("train viewer --l2 0.1", "L2 penalty is for adaline and logistic"),
+        ("train viewer --algorithm adaline --multiclass joint", "cannot be joint"),
+        ("train xor --epochs 1e9 --save no/such/folder.slp", "Cannot write"),
         ("train empty", "no points"),
         ("", "required"),
     ],
@@ -153,3 +162,58 @@ def test_it_needs_no_qt_no_writable_cache_and_no_unicode_locale(tmp_path):
         [*COMMAND, "train", "and-gate"], env=hostile, capture_output=True, check=True
     )
     assert ("y = −2x" in done.stdout.decode(), done.stderr) == (True, b"")
+
+
+def test_joint_classes_and_l2(train, tmp_path):
+    write_csv(tmp_path / "t.csv", point_rows(clouds(60, 3, 3, gap=9)))
+    joint = train(tmp_path / "t.csv", "--multiclass", "joint")
+    assert (joint["status"], joint["settings"]["multiclass"]) == ("converged", "joint")
+    np.testing.assert_allclose(np.sum(joint["weights"], axis=0), 0, atol=1e-12)
+    plain, penalised = (train("blobs", "--algorithm", "logistic", "--l2", l2) for l2 in (0, 0.5))
+    assert np.linalg.norm(penalised["weights"]) < np.linalg.norm(plain["weights"]) / 3
+
+
+def test_paper_arithmetic_is_the_default_and_the_theorems_figures_are_given(train):
+    paper = train("and-gate")
+    assert (paper["updates"], paper["weights"], paper["intercepts"]) == (11, [[0.2, 0.1]], [-0.3])
+    assert [paper[key] for key in ("radius", "margin", "mistake_bound")] == pytest.approx(
+        [3**0.5, 17**-0.5, 51]
+    )
+    assert (paper["baseline_accuracy"], paper["settings"].keys()) == (0.75, SETTINGS.keys())
+    assert train("and-gate", "--arithmetic", "float")["updates"] == 8
+    assert train("xor-gate")["margin"] is None
+
+
+def test_save_replaces_anothers_note_and_pins_only_by_force(train, capsys, tmp_path):
+    theirs = Path(shutil.copy(VERSION_1, tmp_path))
+    assert main(["train", "and-gate", "--save", str(theirs)]) == 2
+    assert ("--force" in capsys.readouterr().err, theirs.read_bytes()) == (
+        True,
+        VERSION_1.read_bytes(),
+    )
+    train(theirs, "--epochs", "3", "--save", theirs)
+    assert load(theirs).note == load(VERSION_1).note
+    train("and-gate", "--save", theirs, "--force")
+    train("or-gate", "--save", theirs)
+    assert load(theirs).recipe.kind == "or-gate"
+
+
+@pytest.mark.parametrize("ending", ["nbi", "nbc"])
+def test_a_broken_kernel_cache_mends_itself(tmp_path, ending):
+    script = """
+from slp_gui.core.kernels.scoring import scorer
+print(sum(scorer(False, 1, 3).stats.cache_hits.values()))
+"""
+
+    def cache_hits():
+        own = os.environ | {"SLP_CACHE_DIR": str(tmp_path)}
+        return int(
+            subprocess.run(
+                [sys.executable, "-c", script], env=own, capture_output=True, check=True
+            ).stdout
+        )
+
+    assert cache_hits() == 0
+    (cached,) = tmp_path.rglob(f"*.{ending}")
+    cached.write_bytes(b"")
+    assert [cache_hits(), cache_hits()] == [0, 1]

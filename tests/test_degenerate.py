@@ -18,7 +18,7 @@ OVERFLOWING = {"huge", "tiny and huge"}
 @pytest.mark.parametrize("scale", ["none", "standard"])
 @pytest.mark.parametrize(("algorithm", "batch"), VARIANTS)
 def test_every_rule(name, scale, algorithm, batch):
-    for more in ({}, {"bias_value": 0.0}, {"learning_rate": 1e6, "init": "uniform"}):
+    for more in ({}, {"bias_value": 0.0}, {"learning_rate": 1e6, "init": "uniform"}, {"l2": 1e3}):
         experiment = Experiment(
             DEGENERATE[name], Settings(algorithm, scale=scale, batch=batch).changed(**more)
         )
@@ -27,9 +27,11 @@ def test_every_rule(name, scale, algorithm, batch):
                 experiment.run()
             continue
         run = finished(experiment)
-        facts = report.summary(experiment, run)
-        assert json.loads(json.dumps(facts, allow_nan=False))["status"] == run.ending
-        assert "nan" not in " ".join(report.lines(experiment, run, facts)).lower()
+        result = report.Result.of(experiment, run)
+        assert (
+            json.loads(json.dumps(report.summary(result), allow_nan=False))["status"] == run.ending
+        )
+        assert "nan" not in " ".join(report.lines(result)).lower()
 
 
 @pytest.mark.parametrize("name", ["tiny", "huge"])

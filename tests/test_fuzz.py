@@ -13,6 +13,7 @@ import sys
 import warnings
 import zipfile
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -22,10 +23,13 @@ from slp_gui.core.errors import InputError
 from slp_gui.data.tables.columns import guess_roles
 from slp_gui.data.tables.loading import load_table
 from slp_gui.data.tables.table import Table
+from slp_gui.experiment.experiment import Progress
+from slp_gui.experiment.format.reader import load
+from slp_gui.experiment.format.writer import save
 from slp_gui.experiment.opening import open_path
 from tests.data.test_tables import FORMS, workbook
 from tests.experiment.test_storage import VERSION_1
-from tests.samples import idx_folder, image_arrays
+from tests.samples import finished, idx_folder, image_arrays
 
 MEMORY_CAP, SECONDS_CAP = 3 << 30, 30
 TOKENS = [
@@ -95,6 +99,15 @@ def mangled_archive(content, chance):
     return stream.getvalue()
 
 
+def saved(path, chance):
+    """A file of version 1, or the same as it is saved now, with its model."""
+    if chance.random() < 0.4:
+        return VERSION_1
+    experiment = load(VERSION_1)
+    save(replace(experiment, progress=Progress.of(finished(experiment))), path)
+    return path
+
+
 def damaged_file(kind, folder, chance):
     path = folder / f"case.{kind}"
     if kind == "idx":
@@ -107,7 +120,9 @@ def damaged_file(kind, folder, chance):
         if kind == "npz":
             np.savez(path, **dict(zip(("x_train", "y_train"), image_arrays(), strict=True)))
         whole = (
-            workbook() if kind == "xlsx" else (path if kind == "npz" else VERSION_1).read_bytes()
+            workbook()
+            if kind == "xlsx"
+            else (path if kind == "npz" else saved(path, chance)).read_bytes()
         )
         path.write_bytes(mangled_archive(whole, chance))
     return path
@@ -130,6 +145,8 @@ def fuzz(kind, folder, cases):
             assert np.isfinite(opened.dataset.x).all()
             if kind == "slp":
                 opened.run().train(until=500)
+                if opened.progress and (model := opened.progress.model):
+                    model.predict(np.zeros((1, len(model.features.columns))))
             outcomes["opened"] += 1
         except InputError as error:
             assert str(error).encode()

@@ -10,15 +10,20 @@ from pathlib import Path
 
 from slp_gui.cli import options as command_line
 from slp_gui.cli import report
-from slp_gui.core.errors import InputError
+from slp_gui.core.errors import InputError, unwatched
+from slp_gui.core.numbers import split_names
+from slp_gui.data.files import check_writable
 from slp_gui.data.generators import GENERATORS
 from slp_gui.data.images.assembly import transposed
 from slp_gui.data.images.sets import ImageSource
 from slp_gui.data.tables.columns import Roles, find_column, guess_roles
 from slp_gui.data.tables.loading import load_table
 from slp_gui.data.tables.table import Table, open_table
-from slp_gui.experiment import presets, storage
+from slp_gui.experiment import presets
 from slp_gui.experiment.experiment import Experiment, Progress
+from slp_gui.experiment.format.archive import open_archive
+from slp_gui.experiment.format.schema import SUFFIX
+from slp_gui.experiment.format.writer import save
 from slp_gui.experiment.opening import ImageSet, is_table, open_path
 
 _REASONS_SHOWN = 5
@@ -29,9 +34,7 @@ def _from_table(table: Table, options: argparse.Namespace) -> tuple[Experiment, 
     if options.features is None:
         roles = guess_roles(table.columns, label)
     else:
-        features = tuple(
-            find_column(table.columns, n) for n in command_line.names_in(options.features)
-        )
+        features = tuple(find_column(table.columns, n) for n in split_names(options.features))
         others = [i for i in range(len(table.columns)) if i not in features]
         if label is None and not others:
             raise InputError("Every column is a feature: none is left for the label.")
@@ -72,24 +75,44 @@ def _source(options: argparse.Namespace) -> tuple[Experiment, Sequence[str]]:
     return opened, ()
 
 
+def _check_target(path: Path, experiment: Experiment, force: bool) -> None:
+    """Refuse to save where that would fail, or lose what someone has written."""
+    if path.suffix.casefold() != SUFFIX:
+        raise InputError(f"--save takes a name that ends in {SUFFIX}.")
+    check_writable(path)
+    if force or not path.exists() or not path.stat().st_size:
+        return
+    try:
+        with open_archive(path, unwatched) as archive:
+            old = archive.document
+    except InputError as error:
+        raise InputError(f"{error} To replace it, add --force.") from error
+    pinned = [pin.settings for pin in experiment.pins]
+    if old.note not in ("", experiment.note) or any(pin.settings not in pinned for pin in old.pins):
+        raise InputError(
+            f"{path} holds another experiment's note or pins. To replace it, add --force."
+        )
+
+
 def _train(options: argparse.Namespace) -> None:
-    if options.save and options.save.suffix.casefold() != storage.SUFFIX:
-        raise InputError(f"--save takes a name that ends in {storage.SUFFIX}.")
     experiment, reasons = _source(options)
     experiment = experiment.changed(**command_line.changes(options, experiment.dataset.classes))
+    if options.save:
+        _check_target(options.save, experiment, options.force)
     run = experiment.run()
     try:
         run.train()
     except KeyboardInterrupt:
-        run = run.stopped(run.latest)
-    facts = report.summary(experiment, run)
+        run = run.branch(run.settings, run.course.stopped(run.latest.step))
     if options.save:
-        storage.save(replace(experiment, progress=Progress.of(run)), options.save)
+        _check_target(options.save, experiment, options.force)  # It may have changed meanwhile.
+        save(replace(experiment, progress=Progress.of(run)), options.save)
+    result = report.Result.of(experiment, run)
     if options.json:
-        print(json.dumps(facts | {"skipped": reasons}, allow_nan=False))
+        print(json.dumps(report.summary(result) | {"skipped": reasons}, allow_nan=False))
     else:
         skipped = [f"Skipped. {reason}" for reason in reasons[:_REASONS_SHOWN]]
-        print(*skipped, *report.lines(experiment, run, facts), sep="\n")
+        print(*skipped, *report.lines(result), sep="\n")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

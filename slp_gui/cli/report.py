@@ -1,107 +1,166 @@
 """What `slp train` prints."""
 
+import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from slp_gui.core.analysis.diagnosis import diagnose
-from slp_gui.core.analysis.facts import Facts
-from slp_gui.core.classes import NO_CLASS, sides_of
+from slp_gui.core.analysis.curves import running_counts
+from slp_gui.core.analysis.diagnosis.diagnose import Diagnosis, diagnose
+from slp_gui.core.analysis.evaluation import Evaluation
+from slp_gui.core.analysis.facts import FactBook
+from slp_gui.core.classes import NO_CLASS
 from slp_gui.core.learning.run import Run
-from slp_gui.core.learning.state import ERROR, LAST_MISTAKES
 from slp_gui.core.numbers import count, percent, short
+from slp_gui.core.rules import SQUARED_LOSS
+from slp_gui.core.settings import SETTINGS
 from slp_gui.experiment.experiment import Experiment
-from slp_gui.experiment.text import wording
+from slp_gui.experiment.text import equations, wording
 
 _MOST_LISTED = 100
 
 
-def summary(experiment: Experiment, run: Run) -> dict[str, Any]:
-    """Of a finished run. With several neurons the diagnosis is of the one that does worst."""
-    problem, state, tie = run.problem, run.latest, run.settings.tie
-    weights = run.weights(state)
-    slopes, intercepts = problem.inputs.own_units(weights)
-    diverged = run.ending == "diverged"
-    neuron = int(
-        (np.abs(state.sums[:, ERROR]) if diverged else state.counts[:, LAST_MISTAKES]).argmax()
+@dataclass(frozen=True, eq=False)
+class Result:
+    """A finished run. matches_saved: None unless the experiment came with a stored one."""
+
+    experiment: Experiment
+    evaluation: Evaluation
+    diagnosis: Diagnosis
+    rate: float
+    matches_saved: bool | None
+
+    @classmethod
+    def of(cls, experiment: Experiment, run: Run) -> "Result":
+        state, saved = run.latest, experiment.progress
+        return cls(
+            experiment,
+            Evaluation.of(run, state),
+            diagnose(run, state, FactBook(run.problem, run.settings)),
+            run.stretch_at(state.step).rate,
+            saved.is_replayed_by(run) if saved else None,
+        )
+
+
+def summary(result: Result) -> dict[str, Any]:
+    evaluation, diagnosis, saved = result.evaluation, result.diagnosis, result.experiment.progress
+    run, state, problem, test = (
+        evaluation.run,
+        evaluation.state,
+        evaluation.problem,
+        evaluation.test,
     )
-    diagnosis = diagnose(run, state, Facts(problem, run.settings, neuron))
-    saved = experiment.progress
+    slopes, intercepts = evaluation.model.own_units()
+    margin = diagnosis.margin if diagnosis.margin and diagnosis.margin.exact else None
+    bound = diagnosis.mistake_bound
     return {
         "status": run.ending,
         "epochs": run.epoch_of(state.step),
         "steps": state.step,
         "updates": state.updates,
         "algorithm": run.settings.algorithm,
-        "learning_rate": run.course.rates[-1][1],
+        "learning_rate": result.rate,
+        "settings": {name: getattr(run.settings, name) for name in SETTINGS},
         "rows": len(problem.train),
         "test_rows": len(problem.test),
         "rows_skipped": problem.dataset.skipped,
-        "features": problem.inputs.names,
+        "features": problem.features.names,
         "classes": problem.coding.classes,
         "neurons": problem.coding.sides,
         "weights": slopes.tolist(),
         "intercepts": intercepts.tolist(),
-        "train_accuracy": problem.accuracy(weights, problem.train, tie),
-        "test_accuracy": problem.accuracy(weights, problem.test, tie),
-        "separable": diagnosis.separable if problem.neurons == 1 else None,
-        "diagnosis": diagnosis.sentence,
-        "remedies": [remedy.title for remedy in diagnosis.remedies],
+        "train_accuracy": evaluation.train.accuracy,
+        "test_accuracy": test.accuracy if test else None,
+        "baseline_accuracy": evaluation.baseline(test=test is not None).accuracy,
+        "separable": diagnosis.separable,
+        "margin": margin.width if margin else None,
+        "radius": margin.radius if margin else None,
+        "mistake_bound": bound if bound is not None and math.isfinite(bound) else None,
+        "diagnosis": diagnosis.finding.text,
+        "remedies": [remedy.title for remedy in diagnosis.finding.remedies],
         "saved_steps": saved.steps if saved else None,
-        "matches_saved": saved.is_replayed_by(run) if saved else None,
+        "matches_saved": result.matches_saved,
     }
 
 
-def lines(experiment: Experiment, run: Run, facts: dict[str, Any]) -> Iterator[str]:
-    problem, settings, dataset = run.problem, run.settings, experiment.dataset
-    inputs = problem.inputs
-    skipped = f", {facts['rows_skipped']:,} skipped" * bool(dataset.skipped)
-    tested = f", {facts['test_rows']:,} test rows" * bool(facts["test_rows"])
-    yield f"{dataset.name}: {count(facts['rows'], 'training row')}{tested}{skipped}"
-    yield f"Classes ({dataset.label}): {', '.join(facts['classes'])}"
-    yield f"Features: {', '.join(inputs.names) if inputs.size <= 20 else f'{inputs.size:,}'}"
-    yield (
-        f"{settings.rule.title}, learning rate {short(facts['learning_rate'])}, bias value "
-        f"{short(settings.bias_value)}, order {settings.order}, scale {settings.scale}"
-    )
-    if inputs.images and problem.neurons == 1:
-        curves = run.curves(run.latest, 0)
-        for epoch, mistakes in list(zip(curves.epochs, curves.mistakes, strict=True))[
-            :_MOST_LISTED
-        ]:
-            yield f"  epoch {epoch}: running accuracy {percent(1 - mistakes / facts['rows'])}"
-    yield f"{wording.outcome(run, run.latest)}."
-    if experiment.true_line:
-        yield f"True line:    {wording.true_equation(experiment.true_line)}"
-    if inputs.size <= 20:
-        for neuron, (slopes, intercept) in enumerate(
-            zip(facts["weights"], facts["intercepts"], strict=True)
-        ):
-            if dataset.is_planar and problem.neurons == 1:
-                yield f"Learned line: {wording.equation(np.array(slopes), intercept, inputs.names)}"
-            score = wording.weighted_sum(slopes, inputs.names, intercept)
-            yield f"Score of {problem.coding.title(neuron)}: s = {score}"
-    if settings.algorithm == "adaline" and problem.neurons == 1 and facts["rows"] <= _MOST_LISTED:
-        yield from _outputs(run)
-    yield f"Training accuracy: {percent(facts['train_accuracy'])}"
-    if facts["test_accuracy"] is not None:
-        errors = round((1 - facts["test_accuracy"]) * facts["test_rows"])
-        yield f"Test accuracy: {percent(facts['test_accuracy'])} ({count(errors, 'error')})"
-    yield facts["diagnosis"]
-    if facts["remedies"]:
-        yield f"To try: {'; '.join(facts['remedies'])}."
-    if facts["matches_saved"] is False:
+def lines(result: Result) -> Iterator[str]:
+    evaluation, finding = result.evaluation, result.diagnosis.finding
+    yield from _set_up(result)
+    yield from _running_accuracy(evaluation)
+    yield f"{wording.outcome(evaluation.run, evaluation.state)}."
+    if result.experiment.true_line:
+        yield f"True line:    {equations.true_equation(result.experiment.true_line)}"
+    yield from _equations(evaluation)
+    yield from _outputs(evaluation)
+    yield f"Training accuracy: {percent(evaluation.train.accuracy)}"
+    if test := evaluation.test:
+        yield f"Test accuracy: {percent(test.accuracy)} ({count(test.wrong, 'error')})"
+    yield finding.text
+    if finding.remedies:
+        yield f"To try: {'; '.join(remedy.title for remedy in finding.remedies)}."
+    if result.matches_saved is False:
         yield wording.REPLAY_DIFFERS
 
 
-def _outputs(run: Run) -> Iterator[str]:
-    problem = run.problem
-    scores = problem.scores(run.weights(run.latest), problem.train)[:, 0]
-    sides = sides_of(scores, run.settings.tie)
+def _set_up(result: Result) -> Iterator[str]:
+    problem, settings = result.evaluation.problem, result.evaluation.run.settings
+    dataset, names = problem.dataset, problem.features.names
+    rows = [count(len(problem.train), "training row")]
+    if len(problem.test):
+        rows.append(count(len(problem.test), "test row"))
+    if dataset.skipped:
+        rows.append(f"{dataset.skipped:,} skipped")
+    yield f"{dataset.name}: {', '.join(rows)}"
+    yield f"Classes ({dataset.label}): {', '.join(problem.coding.classes)}"
+    few = len(names) <= equations.MOST_TERMS
+    yield f"Features: {', '.join(names)}" if few else f"Features: {len(names):,}"
+    rule = [
+        settings.rule.title,
+        f"learning rate {short(result.rate)}",
+        f"bias value {short(settings.bias_value)}",
+        f"order {settings.order}",
+        f"scale {settings.scale}",
+    ]
+    if problem.neurons > 1:
+        rule.append(f"classes {settings.multiclass}")
+    if settings.penalty:
+        rule.append(f"L2 {short(settings.penalty)}")
+    yield ", ".join(rule)
+
+
+def _running_accuracy(evaluation: Evaluation) -> Iterator[str]:
+    """As the classic digit experiment prints it."""
+    counts = running_counts(evaluation.run, evaluation.state, None)
+    if counts and evaluation.problem.features.images:
+        for epoch, mistakes in zip(counts.epochs[:_MOST_LISTED], counts.mistakes, strict=False):
+            accuracy = 1 - mistakes / evaluation.train.rows
+            yield f"  epoch {epoch}: running accuracy {percent(accuracy)}"
+
+
+def _equations(evaluation: Evaluation) -> Iterator[str]:
+    model, problem = evaluation.model, evaluation.problem
+    names = problem.features.names
+    if problem.features.images or len(names) > equations.MOST_TERMS:
+        return
+    if problem.dataset.is_planar and problem.neurons == 1:
+        scores = model.encoded_scores(problem.encoded, problem.rows)[:, 0]
+        yield f"Learned line: {equations.boundary_of(model, problem, scores).text}"
+    digits = equations.digits_for_scores(model, problem)
+    for neuron, (slopes, intercept) in enumerate(zip(*model.own_units(), strict=True)):
+        score = equations.weighted_sum(slopes.tolist(), names, intercept, digits)
+        yield f"Score of {problem.coding.title(neuron)}: s = {score}"
+
+
+def _outputs(evaluation: Evaluation) -> Iterator[str]:
+    """As the classic Adaline experiment prints them."""
+    model, problem = evaluation.model, evaluation.problem
+    if model.loss is not SQUARED_LOSS or problem.neurons > 1 or len(problem.train) > _MOST_LISTED:
+        return
+    scores = model.encoded_scores(problem.encoded, problem.train)
+    sides = model.classes_for(scores)
     for side, title in ((1, "Positive outputs"), (0, "Negative outputs"), (NO_CLASS, "Ties")):
-        chosen = scores[sides == side]
+        chosen = scores[sides == side, 0]
         if len(chosen):
             yield f"{title} ({len(chosen)}):"
-            for start in range(0, len(chosen), 10):
-                yield "".join(f" {score:+8.4g}" for score in chosen[start : start + 10])
+        for start in range(0, len(chosen), 10):
+            yield "".join(f" {score:+8.4g}" for score in chosen[start : start + 10])

@@ -35,6 +35,10 @@ class Dataset:
     skipped: int = 0
 
     @property
+    def is_images(self) -> bool:
+        return self.image_shape is not None
+
+    @property
     def is_planar(self) -> bool:
         """Whether the samples are points that can be drawn and edited as they are."""
         return self.image_shape is None and len(self.features) == 2

@@ -1,12 +1,21 @@
 """Numbers as people type and read them, whatever their locale."""
 
+import csv
 import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
+
+from slp_gui.core.dataset import Array
 from slp_gui.core.errors import InputError
 
+MOST_PLACES = 22
+"""10²² is the largest power of ten that a float holds exactly."""
+_MOST_DIGITS = 1e12
+_GLANCE = 64
 _PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([., ])\d{3}(\1\d{3})*")
 
@@ -38,11 +47,32 @@ def split_list(text: str) -> list[str]:
     return [item for item in items if item]
 
 
+def split_names(text: str) -> list[str]:
+    """Comma-separated names; one that holds a comma goes in double quotes."""
+    return [name.strip() for name in next(csv.reader([" ".join(text.splitlines())]), [])]
+
+
 def short(value: float, digits: int = 4) -> str:
     """A number for reading: a few significant digits and a real minus sign."""
     if 10**digits <= abs(value) < 1e9:
         return f"{value:.0f}".replace("-", "−")
     return re.sub(r"e\+?(-?)0*", r"e\1", f"{value + 0.0:.{digits}g}").replace("-", "−")
+
+
+def full(value: float) -> str:
+    """A number as it was typed, if it is that short; otherwise to five digits."""
+    for digits in range(5, 13):
+        if float(f"{value:.{digits}g}") == value:
+            return short(value, digits)
+    return short(value, 5)
+
+
+def apart(first: float, second: float) -> tuple[str, str]:
+    """Two numbers, with as many digits as it takes to read in their true order."""
+    for digits in range(2, 18):
+        if rounded(first, digits) != rounded(second, digits):
+            break
+    return short(first, max(digits, 4)), short(second, digits)
 
 
 def exact(value: float) -> str:
@@ -61,12 +91,34 @@ def count(number: int, noun: str) -> str:
 
 def listed(names: Sequence[str], most: int = 12) -> str:
     """The first few names, and dots if there are more."""
-    return ", ".join(names[:most]) + ", …" * (len(names) > most)
+    shown = ", ".join(names[:most])
+    return f"{shown}, …" if len(names) > most else shown
 
 
 def rounded(value: float, digits: int) -> float:
     """To a few significant digits, for values that the app proposes."""
     return float(f"{value:.{digits}g}")
+
+
+def decimal_places(values: Array, least: int = 0) -> int | None:
+    """The fewest decimals, from `least` up, that spell all these values; None if any is long.
+
+    A product such as 0.1 × 0.1, which comes out as 0.010000000000000002, counts as 0.01.
+    """
+    flat = values.ravel()
+    if len(flat) > _GLANCE:
+        found = decimal_places(flat[:_GLANCE], least)
+        if found is None:
+            return None
+        least = found
+    largest = np.abs(flat).max(initial=0)
+    for places in range(least, MOST_PLACES + 1):
+        if largest * 10.0**places > _MOST_DIGITS:
+            return None
+        scaled = flat * 10.0**places
+        if (np.abs(scaled - np.rint(scaled)) <= 1e-15 * np.abs(scaled)).all():
+            return places
+    return None
 
 
 @dataclass(frozen=True)
@@ -78,7 +130,7 @@ class Limit:
     high: float
     whole: bool = False
 
-    def check(self, value: float) -> None:
+    def check(self, value: Any) -> None:
         kinds = int if self.whole else (int, float)
         is_number = isinstance(value, kinds) and not isinstance(value, bool)
         if not is_number or not self.low <= value <= self.high:

@@ -1,70 +1,62 @@
 """A data set made ready for learning: its classes, its training and test rows, and its inputs."""
 
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from slp_gui.core.chance import Purpose, stable_permutation
-from slp_gui.core.classes import NO_CLASS, coding_of
+from slp_gui.core.classes import NO_CLASS, coding_of, labels_of
 from slp_gui.core.dataset import Array, Dataset
 from slp_gui.core.errors import InputError
-from slp_gui.core.inputs import Inputs, blocks
-from slp_gui.core.learning.state import aligned_zeros
-from slp_gui.core.settings import Settings
+from slp_gui.core.features import FeatureMap, blocks
+from slp_gui.core.numbers import decimal_places, short
+from slp_gui.core.settings import LARGEST_INPUT, Settings
 
-WORTH_A_THREAD = 8_000_000
-"""Multiplications; fewer are done sooner than a thread starts."""
 MAX_WEIGHTS = 2_000_000
-MAX_MOMENT_INPUTS = 1_100
-"""Second moments take inputs² memory and inputs³ time; wider problems go without."""
 
-
-@dataclass(frozen=True)
-class Moments:
-    """Means over one neuron's training rows, x being the fed inputs and t the sign."""
-
-    xx: Array
-    xt: Array
-
-
-def _key(settings: Settings) -> tuple[object, ...]:
-    return (
-        settings.classes,
-        settings.multiclass,
-        settings.deskew,
-        settings.extra_inputs,
-        settings.scale,
-        settings.bias_value,
-        settings.held_out and (settings.held_out, settings.seed),
-    )
+_deskewed: WeakKeyDictionary[Dataset, Array] = WeakKeyDictionary()
 
 
 class Problem:
     """All that runs with different rules, rates and orders share. It never changes.
 
+    labels: each of the data set's rows as an index into the coding's classes, or NO_CLASS.
     train, test: uint32 row numbers into the data set, in its order.
+    values, encoded: all of the data set's samples, in these two forms of the feature map.
     """
 
     def __init__(self, dataset: Dataset, settings: Settings) -> None:
         self.dataset = dataset
         self.coding = coding_of(dataset, settings)
-        self.neurons = len(self.coding.sides)
-        self._key = _key(settings)
-        self._moments: dict[int, Moments] = {}
-        used = self.coding.labels != NO_CLASS
-        testing = _test_mask(dataset, settings)
+        self.labels = labels_of(dataset, settings)
+        self.neurons = self.coding.neurons
+        self._key = settings.inputs_key
+        used, testing = self.labels != NO_CLASS, _test_mask(dataset, settings)
         self.train = np.flatnonzero(used & ~testing).astype(np.uint32)
         self.test = np.flatnonzero(used & testing).astype(np.uint32)
         if not len(self.train):
             raise InputError("There are no points to learn from yet. Add some.")
         if self.neurons * len(dataset.features) > MAX_WEIGHTS:
             raise InputError(f"That needs over {MAX_WEIGHTS:,} weights. Choose fewer classes.")
-        self.inputs = Inputs(dataset, settings, self.train)
+        self.features = FeatureMap.unscaled(dataset, settings)
+        self.values = _values(dataset, self.features)
+        if settings.scale == "standard":
+            self.features = self.features.standardised_on(self.values, self.train)
+        self.encoded = self.features.encode(self.values)
+        if not dataset.is_images:
+            self._refuse_overflow()
+
+    def _refuse_overflow(self) -> None:
+        if -self.encoded.min() <= LARGEST_INPUT >= self.encoded.max():
+            return
+        if self.features.extras and not np.isfinite(self.values).all():
+            raise InputError("These values overflow when multiplied. Turn the extra inputs off.")
+        advice = "Rescale the data." if self.features.standardised else "Standardise them."
+        raise InputError(f"Inputs beyond {short(LARGEST_INPUT)} would overflow. {advice}")
 
     def serves(self, dataset: Dataset, settings: Settings) -> bool:
-        return dataset is self.dataset and _key(settings) == self._key
+        return dataset is self.dataset and settings.inputs_key == self._key
 
     @cached_property
     def rows(self) -> Array:
@@ -74,21 +66,25 @@ class Problem:
     @cached_property
     def truth(self) -> Array:
         """The class of each of `rows`."""
-        return self.coding.labels.take(self.rows)
+        return self.labels.take(self.rows)
 
-    @property
-    def fixed_width(self) -> int:
-        """The row width where kernels have it compiled in, as for the plain plane; otherwise 0."""
-        return 3 if self.inputs.width == 3 and self.neurons == 1 else 0
+    @cached_property
+    def class_sizes(self) -> Array:
+        """The number of training rows in each class."""
+        return np.bincount(self.labels.take(self.train), minlength=len(self.coding.classes))
 
     @property
     def step_cost(self) -> int:
         """Multiplications in the scores of one step."""
         concerned = len(self.coding.classes) - 1 if self.coding.pairwise else self.neurons
-        return concerned * self.inputs.width
+        return concerned * self.features.layout.width
+
+    def fed(self, rows: Array) -> Array:
+        """(rows, inputs + 1) float64: what these rows feed a neuron, the bias value last."""
+        return self.features.fed(self.encoded.take(rows, axis=0))
 
     def signs(self, neuron: int, rows: Array) -> Array:
-        return self.coding.signs[:, neuron].take(self.coding.labels.take(rows))
+        return self.coding.signs[:, neuron].take(self.labels.take(rows))
 
     def rows_of(self, neuron: int) -> Array:
         """The training rows that one neuron learns from."""
@@ -98,69 +94,41 @@ class Problem:
 
     @cached_property
     def rows_per_neuron(self) -> Array:
-        labels = self.coding.labels.take(self.train)
-        sizes = np.bincount(labels, minlength=len(self.coding.classes))
-        return np.maximum((sizes[:, None] * (self.coding.signs != 0)).sum(axis=0), 1)
+        return np.maximum(self.class_sizes @ (self.coding.signs != 0), 1)
 
-    def padded(self, weights: Array) -> Array:
-        """(neurons, size + 1) weights as the kernels take them."""
-        padded = aligned_zeros((len(weights), self.inputs.width), self.inputs.dtype)
-        padded[:, : weights.shape[1]] = weights
-        return padded
+    @cached_property
+    def radius_squared(self) -> float:
+        """The largest ‖x‖² of a training row, bias included."""
+        features, largest = self.features, 0.0
+        plain_pixels = features.images and not features.standardised
+        for rows in blocks(self.train, features.layout.width):
+            block = self.encoded.take(rows, axis=0)
+            block = block.astype(np.float32) if plain_pixels else features.fed(block)
+            largest = max(largest, float(np.einsum("ij,ij->i", block, block).max()))
+        return largest / 255**2 + features.bias_value**2 if plain_pixels else largest
 
-    def scores(self, weights: Array, rows: Array, x: Array | None = None) -> Array:
-        """(rows, neurons) scores, of the data set's samples or of others in the form of `x`."""
-        from slp_gui.core.kernels.loop import scorer
+    @cached_property
+    def largest_values(self) -> Array:
+        """The largest size of each of a table's values."""
+        return np.array([max(-column.min(), column.max()) for column in self.values.T])
 
-        inputs = self.inputs
-        scores = np.empty((len(rows), len(weights)), inputs.dtype)
-        scorer(inputs.images, inputs.lanes, 3 if inputs.width == 3 else 0)(
-            inputs.x if x is None else x,
-            inputs.scaling,
-            inputs.scratch_row(),
-            rows,
-            self.padded(weights),
-            scores,
-        )
-        return scores
+    @cached_property
+    def decimal_places(self) -> int | None:
+        """How many decimals a table's training rows are fed with; None if they are not short."""
+        places: int | None = 0
+        for rows in blocks(self.train, self.features.layout.width):
+            if places is not None:
+                places = decimal_places(self.fed(rows), places)
+        return places
 
-    def score_samples(self, weights: Array, samples: Array) -> Array:
-        """Scores of new samples, given in the data's own units."""
-        x = self.inputs.for_kernel(self.inputs.expand(samples))
-        return self.scores(weights, np.arange(len(x), dtype=np.uint32), x)
 
-    def predict(self, weights: Array, rows: Array, tie: str, threads: int = 1) -> Array:
-        def classes(piece: Array) -> Array:
-            return self.coding.predict(self.scores(weights, piece), tie)
-
-        if len(rows) * weights.size <= WORTH_A_THREAD:
-            return classes(rows)
-        pieces = [p for part in np.array_split(rows, threads) for p in blocks(part, len(weights))]
-        with ThreadPoolExecutor(threads) as pool:
-            return np.concatenate(list(pool.map(classes, pieces)))
-
-    def accuracy(self, weights: Array, rows: Array, tie: str, threads: int = 1) -> float | None:
-        if not len(rows):
-            return None
-        right = self.predict(weights, rows, tie, threads) == self.coding.labels.take(rows)
-        return np.count_nonzero(right) / len(rows)
-
-    def moments(self, neuron: int) -> Moments | None:
-        """None where there are too many inputs, or the neuron has no rows."""
-        rows = self.rows_of(neuron)
-        if self.inputs.size > MAX_MOMENT_INPUTS or not len(rows):
-            return None
-        if (known := self._moments.get(neuron)) is not None:
-            return known
-        size = self.inputs.size + 1
-        xx, xt = np.zeros((size, size)), np.zeros(size)
-        for piece in blocks(rows, min(size, 256)):
-            fed = self.inputs.fed(piece)
-            xx += fed.T @ fed
-            xt += self.signs(neuron, piece) @ fed
-        found = Moments(xx / len(rows), xt / len(rows))
-        self._moments = {neuron: found}
-        return found
+def _values(dataset: Dataset, features: FeatureMap) -> Array:
+    """Deskewed images are kept for as long as their data set is."""
+    if not features.deskewed:
+        return features.values(dataset.x)
+    if dataset not in _deskewed:
+        _deskewed[dataset] = features.values(dataset.x)
+    return _deskewed[dataset]
 
 
 def _test_mask(dataset: Dataset, settings: Settings) -> Array:

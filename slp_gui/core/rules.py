@@ -1,23 +1,85 @@
-"""The learning rules. Each one updates w += η·e·x; they differ in e and in what they report."""
+"""The learning rules. Each is a loss, which gives the error e in w += η·e·x, and a report.
+
+Every loss goes with every report. The order, the penalty, batches and the coupling of classes are
+further parts, which the settings choose.
+"""
 
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import StrEnum
+
+import numpy as np
+
+from slp_gui.core.dataset import Array
 
 
-class ErrorTerm(IntEnum):
-    THRESHOLD = 0
-    """e = t − [s ≥ 0], with t in {0, 1}."""
-    LINEAR = 1
+class Loss:
+    """What a rule tries to make small.
+
+    mistake_driven: it learns from mistakes alone, and so can converge and never blows up.
+    negative_target: t for the negative class; for the positive one it is 1.
+    joinable: several classes can compete in it.
+    auto_share, auto_batch_share: Auto's rate, times the curvature of the inputs.
+    """
+
+    id: str
+    title: str
+    mistake_driven = False
+    negative_target = 0.0
+    joinable = True
+    auto_share = 0.0
+    auto_batch_share = 0.0
+
+    def of(self, scores: Array, signs: Array) -> Array:
+        """The loss of each score, given its sample's side as −1 or +1; not for mistakes."""
+        raise NotImplementedError
+
+
+class ThresholdLoss(Loss):
+    """e = t − [s ≥ 0]. Its loss is the count of mistakes, which depends on the tie setting."""
+
+    id = "threshold"
+    title = "share misclassified"
+    mistake_driven = True
+
+
+class SquaredLoss(Loss):
     """e = t − s, with t in {−1, +1}."""
-    SIGMOID = 2
-    """e = t − 1 / (1 + exp(−s)), with t in {0, 1}."""
+
+    id = "squared"
+    title = "mean squared error"
+    negative_target = -1.0
+    joinable = False
+    # Single samples pull against each other, so they settle only well below the safe limit of 2.
+    auto_share = 0.1
+    auto_batch_share = 1.0
+
+    def of(self, scores: Array, signs: Array) -> Array:
+        return (signs - scores) ** 2
 
 
-class Report(IntEnum):
-    LAST = 0
-    BEST = 1
+class LogLoss(Loss):
+    """e = t − 1 / (1 + exp(−s)); among joint classes, e = t − softmax(s)."""
+
+    id = "log"
+    title = "cross-entropy"
+    auto_share = 1.0
+    auto_batch_share = 4.0
+
+    def of(self, scores: Array, signs: Array) -> Array:
+        return np.logaddexp(0, -signs * scores)
+
+
+THRESHOLD_LOSS, SQUARED_LOSS, LOG_LOSS = ThresholdLoss(), SquaredLoss(), LogLoss()
+LOSSES = {loss.id: loss for loss in (THRESHOLD_LOSS, SQUARED_LOSS, LOG_LOSS)}
+
+
+class Report(StrEnum):
+    """Which weights are the rule's answer."""
+
+    LAST = "last"
+    BEST = "best"
     """The weights with the fewest training mistakes so far."""
-    MEAN = 2
+    MEAN = "mean"
     """The mean of the weights after each step so far."""
 
 
@@ -28,37 +90,32 @@ POCKET_EVERY_UPDATE_ROWS = 500
 @dataclass(frozen=True)
 class Rule:
     title: str
-    error: ErrorTerm
+    loss: Loss
     report: Report
     summary: str
 
     @property
     def mistake_driven(self) -> bool:
-        """Whether the rule learns from mistakes alone, and so can converge and never blows up."""
-        return self.error is ErrorTerm.THRESHOLD
+        return self.loss.mistake_driven
 
 
 RULES = {
     "perceptron": Rule(
-        "Perceptron", ErrorTerm.THRESHOLD, Report.LAST, "Moves the line only after a mistake."
+        "Perceptron", THRESHOLD_LOSS, Report.LAST, "Moves the line only after a mistake."
     ),
-    "adaline": Rule(
-        "Adaline", ErrorTerm.LINEAR, Report.LAST, "Pulls every score towards −1 or +1."
-    ),
+    "adaline": Rule("Adaline", SQUARED_LOSS, Report.LAST, "Pulls every score towards −1 or +1."),
     "pocket": Rule(
         "Pocket",
-        ErrorTerm.THRESHOLD,
+        THRESHOLD_LOSS,
         Report.BEST,
         "A perceptron that keeps its best weights, checked after every update "
         f"(after every epoch above {POCKET_EVERY_UPDATE_ROWS} rows).",
     ),
     "averaged": Rule(
         "Averaged",
-        ErrorTerm.THRESHOLD,
+        THRESHOLD_LOSS,
         Report.MEAN,
         "A perceptron that reports the mean of its weights over all steps.",
     ),
-    "logistic": Rule(
-        "Logistic", ErrorTerm.SIGMOID, Report.LAST, "Learns the probability of the positive class."
-    ),
+    "logistic": Rule("Logistic", LOG_LOSS, Report.LAST, "Learns the probability of each class."),
 }

@@ -1,84 +1,279 @@
-"""What a run is told to do, and the limits that the dock, command line and loader all obey."""
+"""What a run is told to do. Each setting is declared here, once.
 
-from dataclasses import dataclass, replace
-from typing import Any
+The dock, the command line, the saved file and the key of a prepared problem all follow from these
+declarations. A new setting's default must be what runs did without it, since files that lack it
+get the default.
+"""
 
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from typing import Annotated, Any, get_args
+
+from slp_gui.core.dataset import Dataset
 from slp_gui.core.errors import InputError
 from slp_gui.core.numbers import Limit
 from slp_gui.core.rules import RULES, Rule
+from slp_gui.core.setting_kinds import ClassChoice, Kind, Number, OneOf, SomeOf, Switch, Weights
 
 LARGEST_INPUT = 1e50
 """Inputs and starting weights up to this size cannot overflow before a blow-up is caught."""
-
-LIMITS = {
-    "learning_rate": Limit("Learning rate", 1e-120, 1e6),
-    "bias_value": Limit("Bias value", -1e6, 1e6),
-    "epochs": Limit("Epochs", 1, 1_000_000_000, whole=True),
-    "seed": Limit("Seed", 0, 2**32 - 1, whole=True),
-    "held_out": Limit("Held-out share", 0, 0.9),
-}
-START_LIMIT = Limit("A starting weight", -LARGEST_INPUT, LARGEST_INPUT)
-
-CHOICES = {
-    "algorithm": {name: rule.title for name, rule in RULES.items()},
-    "order": {"file": "As listed", "shuffle": "Shuffled", "random": "Random draws"},
-    "init": {"zeros": "Zeros", "uniform": "Uniform 0 to 1", "normal": "Normal, tiny"},
-    "scale": {"none": "None (raw)", "standard": "Standardised"},
-    "tie": {"positive": "Positive", "negative": "Negative", "mistake": "A mistake"},
-    "targets": {"binary": "0 and 1", "signed": "−1 and +1"},
-    "multiclass": {"one-vs-rest": "One against rest", "pairwise": "Pairwise vote"},
-}
 
 EXTRA_INPUTS = {"xx": (0, 0), "yy": (1, 1), "xy": (0, 1)}
 """Products that can be fed beside the two coordinates: the columns that each multiplies."""
 
 
-def next_seed(seed: int, later: int) -> int:
-    return (seed + later) % (int(LIMITS["seed"].high) + 1)
+def _always(*_: object) -> bool:
+    return True
+
+
+def _never(*_: object) -> bool:
+    return False
+
+
+def _many_classes(settings: "Settings", dataset: Dataset) -> bool:
+    return len(dataset.classes) > 2 and not settings.classes
+
+
+def _gradual(settings: "Settings", _: Dataset) -> bool:
+    return not settings.rule.mistake_driven
+
+
+def _has_targets(settings: "Settings", dataset: Dataset) -> bool:
+    joint = settings.multiclass == "joint" and _many_classes(settings, dataset)
+    return settings.rule.mistake_driven and not joint
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    """One setting's declaration.
+
+    applies: where it has an effect. Elsewhere it is hidden, and its value is kept for later.
+    refusal: if given, asking for it where it does not apply is refused in these words.
+    changes_inputs: whether the samples must be prepared afresh for another value.
+    basic: it is always in view in the dock, not under More.
+    flag: the command line's option, if that is not the setting's name.
+    """
+
+    title: str
+    help: str
+    kind: Kind
+    applies: Callable[["Settings", Dataset], bool] = _always
+    refusal: str = ""
+    changes_inputs: Callable[["Settings"], bool] = _never
+    basic: bool = False
+    flag: str = ""
+
+    def parse(self, text: str) -> Any:
+        return self.kind.parse(self.title, text)
+
+    @property
+    def limit(self) -> Limit:
+        assert isinstance(self.kind, Number)
+        return self.kind.limit(self.title)
+
+    @property
+    def options(self) -> dict[str, str]:
+        assert isinstance(self.kind, OneOf | SomeOf)
+        return dict(self.kind.options)
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Always valid: bad values raise `InputError`.
+    """Always valid: bad values, and parts that cannot combine, raise `InputError`.
 
-    learning_rate: None is Auto.
-    rate_is_preset: an experiment chose the rate, not the user, so it yields to Auto once unsafe.
-    start: typed starting weights, the bias weight last; when given, `init` is not used.
-    classes: () for all, (A, B) with B positive, or (A,) for A against the rest.
+    suggested: the settings whose value an experiment chose, not the user. Such a value gives way
+    when it no longer suits; a typed one is always obeyed.
     """
 
-    algorithm: str = "perceptron"
-    learning_rate: float | None = None
-    rate_is_preset: bool = False
-    bias_value: float = 1.0
-    epochs: int = 100
-    seed: int = 0
-    order: str = "file"
-    init: str = "zeros"
-    start: tuple[float, ...] = ()
-    scale: str = "none"
-    tie: str = "positive"
-    targets: str = "binary"
-    batch: bool = False
-    extra_inputs: tuple[str, ...] = ()
-    classes: tuple[str, ...] = ()
-    multiclass: str = "one-vs-rest"
-    deskew: bool = False
-    held_out: float = 0.0
+    algorithm: Annotated[
+        str,
+        Setting(
+            "Algorithm",
+            "The learning rule",
+            OneOf({name: rule.title for name, rule in RULES.items()}),
+            basic=True,
+        ),
+    ] = "perceptron"
+    learning_rate: Annotated[
+        float | None,
+        Setting(
+            "Learning rate",
+            "The size of an update: a number, or auto for a safe one",
+            Number(1e-120, 1e6, auto=True),
+            basic=True,
+        ),
+    ] = None
+    bias_value: Annotated[
+        float,
+        Setting(
+            "Bias value",
+            "The constant fed to the bias weight. 0 pins the line to the origin.",
+            Number(-1e6, 1e6),
+            changes_inputs=_always,
+            basic=True,
+            flag="bias",
+        ),
+    ] = 1.0
+    epochs: Annotated[
+        int,
+        Setting(
+            "Epochs",
+            "The most passes over the data",
+            Number(1, 1_000_000_000, whole=True),
+            basic=True,
+        ),
+    ] = 100
+    classes: Annotated[
+        tuple[str, ...],
+        Setting(
+            "Classes",
+            "Which classes are told apart. Of A,B the positive one is B; against the rest, A.",
+            ClassChoice(),
+            changes_inputs=_always,
+            basic=True,
+        ),
+    ] = ()
+    multiclass: Annotated[
+        str,
+        Setting(
+            "Many classes",
+            "How more than two classes are learnt",
+            OneOf({"one-vs-rest": "One-vs-rest", "pairwise": "Pairwise vote", "joint": "Joint"}),
+            applies=_many_classes,
+            changes_inputs=_always,
+            basic=True,
+        ),
+    ] = "one-vs-rest"
+    order: Annotated[
+        str,
+        Setting(
+            "Order",
+            "The order in which samples are presented",
+            OneOf({"file": "As listed", "shuffle": "Shuffled", "random": "Random draws"}),
+        ),
+    ] = "file"
+    init: Annotated[
+        str,
+        Setting(
+            "Start from",
+            "The starting weights, unless they are typed",
+            OneOf({"zeros": "Zeros", "uniform": "Uniform 0 to 1", "normal": "Normal, tiny"}),
+        ),
+    ] = "zeros"
+    start: Annotated[
+        tuple[float, ...],
+        Setting(
+            "Start weights",
+            "Your own starting weights, the bias weight last, such as 0.5, -1, 0",
+            Weights(Limit("A starting weight", -LARGEST_INPUT, LARGEST_INPUT)),
+            applies=lambda settings, dataset: not dataset.is_images or bool(settings.start),
+        ),
+    ] = ()
+    scale: Annotated[
+        str,
+        Setting(
+            "Scaling",
+            "Standardised inputs have mean 0 and deviation 1 on the training rows",
+            OneOf({"none": "None (raw)", "standard": "Standardised"}),
+            changes_inputs=_always,
+        ),
+    ] = "none"
+    l2: Annotated[
+        float,
+        Setting(
+            "L2 penalty",
+            "How strongly each update pulls the weights towards zero, the bias weight excepted",
+            Number(0, 1000),
+            applies=_gradual,
+            refusal="An L2 penalty is for adaline and logistic.",
+        ),
+    ] = 0.0
+    seed: Annotated[
+        int,
+        Setting(
+            "Seed",
+            "Fixes generated data, the starting weights, the order and the held-out rows",
+            Number(0, 2**32 - 1, whole=True),
+            changes_inputs=lambda settings: settings.held_out > 0,
+        ),
+    ] = 0
+    tie: Annotated[
+        str,
+        Setting(
+            "s = 0 is",
+            "What a score of exactly 0 counts as. Textbooks differ.",
+            OneOf({"positive": "Positive", "negative": "Negative", "mistake": "A mistake"}),
+        ),
+    ] = "positive"
+    targets: Annotated[
+        str,
+        Setting(
+            "Targets",
+            "The perceptron's targets. With -1 and +1, each update is twice as large.",
+            OneOf({"binary": "0 and 1", "signed": "−1 and +1"}),
+            applies=_has_targets,
+        ),
+    ] = "binary"
+    arithmetic: Annotated[
+        str,
+        Setting(
+            "Arithmetic",
+            "On paper, 0.1 + 0.2 - 0.3 is 0. Floating point is what your own program computes.",
+            OneOf({"paper": "As on paper", "float": "Floating point"}),
+            applies=lambda _, dataset: not dataset.is_images,
+        ),
+    ] = "paper"
+    held_out: Annotated[
+        float,
+        Setting(
+            "Held-out share",
+            "The share of each class that is kept for testing, such as 0.2",
+            Number(0, 0.9),
+            applies=lambda _, dataset: not dataset.test_count,
+            changes_inputs=_always,
+        ),
+    ] = 0.0
+    extra_inputs: Annotated[
+        tuple[str, ...],
+        Setting(
+            "Extra inputs",
+            "Products to feed beside two features, so that the boundary can bend: xx, yy, xy",
+            SomeOf({"xx": "x²", "yy": "y²", "xy": "x·y"}),
+            applies=lambda _, dataset: dataset.is_planar,
+            refusal="Extra inputs need data with exactly two features.",
+            changes_inputs=_always,
+        ),
+    ] = ()
+    batch: Annotated[
+        bool,
+        Setting(
+            "Batch updates",
+            "One update an epoch, by the mean gradient; for adaline and logistic",
+            Switch(),
+            applies=_gradual,
+        ),
+    ] = False
+    deskew: Annotated[
+        bool,
+        Setting(
+            "Deskew",
+            "Set each slanted image upright first",
+            Switch(),
+            applies=lambda _, dataset: dataset.is_images,
+            refusal="Only images can be deskewed.",
+            changes_inputs=_always,
+        ),
+    ] = False
+    suggested: frozenset[str] = frozenset()
 
     def __post_init__(self) -> None:
-        for name, limit in LIMITS.items():
-            if name != "learning_rate" or self.learning_rate is not None:
-                limit.check(getattr(self, name))
-        for weight in self.start:
-            START_LIMIT.check(weight)
-        for name, choices in CHOICES.items():
-            if getattr(self, name) not in choices:
-                raise InputError(f"The {name} must be one of {', '.join(choices)}.")
-        if self.extra_inputs != tuple(name for name in EXTRA_INPUTS if name in self.extra_inputs):
-            raise InputError(f"Extra inputs are any of {', '.join(EXTRA_INPUTS)}, each once.")
-        if len(self.classes) > 2 or len(set(self.classes)) < len(self.classes):
-            raise InputError("Choose two different classes, one against the rest, or all.")
+        for name, setting in SETTINGS.items():
+            setting.kind.check(setting.title, getattr(self, name))
+        if self.multiclass == "joint" and not self.rule.loss.joinable:
+            raise InputError(
+                f"{self.rule.title}'s neurons learn separately, so its classes cannot be joint. "
+                "Use one-vs-rest."
+            )
 
     @property
     def rule(self) -> Rule:
@@ -90,17 +285,50 @@ class Settings:
         return self.batch and not self.rule.mistake_driven
 
     @property
-    def mistake_size(self) -> float:
-        """|e| when a perceptron is wrong."""
-        return 2.0 if self.targets == "signed" else 1.0
+    def penalty(self) -> float:
+        """The λ in force."""
+        return 0.0 if self.rule.mistake_driven else self.l2
+
+    @property
+    def typed_rate(self) -> float | None:
+        return None if "learning_rate" in self.suggested else self.learning_rate
+
+    @property
+    def inputs_key(self) -> dict[str, Any]:
+        """Settings with equal keys can share one prepared problem."""
+        return {
+            name: getattr(self, name)
+            for name, setting in SETTINGS.items()
+            if setting.changes_inputs(self)
+        }
 
     def changed(self, **changes: Any) -> "Settings":
         """These settings after a user's changes, less whatever those changes outdate."""
-        implied: dict[str, Any] = {}
-        if "learning_rate" in changes:
-            implied["rate_is_preset"] = False
-        elif self.rate_is_preset and changes.get("algorithm", self.algorithm) != self.algorithm:
-            implied.update(learning_rate=None, rate_is_preset=False)
+        implied: dict[str, Any] = {"suggested": self.suggested.difference(changes)}
+        algorithm = changes.get("algorithm", self.algorithm)
+        if algorithm != self.algorithm and algorithm in RULES:
+            if "learning_rate" in implied["suggested"]:
+                implied["learning_rate"] = None
+                implied["suggested"] -= {"learning_rate"}
+            if self.multiclass == "joint" and not RULES[algorithm].loss.joinable:
+                implied["multiclass"] = "one-vs-rest"
         if "init" in changes or changes.get("extra_inputs", self.extra_inputs) != self.extra_inputs:
             implied["start"] = ()
         return replace(self, **(implied | changes))
+
+    def refuse_unfitting(self, name: str, dataset: Dataset) -> None:
+        """Raise `InputError` if the user has asked for a setting where it cannot be had."""
+        setting = SETTINGS[name]
+        asked_for = getattr(self, name) != getattr(Settings, name)
+        if asked_for and setting.refusal and not setting.applies(self, dataset):
+            raise InputError(setting.refusal)
+
+
+SETTINGS: dict[str, Setting] = {
+    field.name: get_args(field.type)[1] for field in fields(Settings) if field.name != "suggested"
+}
+"""Each declaration by its name, in the order of the dock."""
+
+
+def next_seed(seed: int, later: int) -> int:
+    return (seed + later) % (int(SETTINGS["seed"].limit.high) + 1)

@@ -3,6 +3,7 @@
 import lzma
 import os
 import shutil
+import time
 import uuid
 import zipfile
 import zlib
@@ -13,6 +14,7 @@ from typing import BinaryIO
 
 from slp_gui.core.errors import InputError
 
+_ABANDONED_SECONDS = 600
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -24,13 +26,48 @@ _DAMAGE = (
 )
 
 
+def _part_beside(target: Path) -> Path:
+    return target.parent / f".{uuid.uuid4().hex}.part"
+
+
+def _cannot_write(path: Path, error: OSError) -> InputError:
+    return InputError(f"Cannot write {path}: {error.strerror or error}.")
+
+
+def _refuse_unwritable_file(path: Path) -> None:
+    if os.path.isdir(path):  # noqa: PTH112 (never raises)
+        raise InputError(f"Cannot write {path}: it is a folder.")
+    if os.path.exists(path) and not os.access(path, os.W_OK):  # noqa: PTH110 (never raises)
+        raise InputError(f"Cannot write {path}: it is read-only.")
+
+
+def check_writable(path: Path) -> None:
+    """Raise now what `replacing` would raise later, for all but a full disk."""
+    _refuse_unwritable_file(path)
+    try:
+        with suppress(FileNotFoundError):
+            path.stat()
+        probe = _part_beside(path.resolve())
+        probe.touch(exist_ok=False)
+        probe.unlink()
+    except OSError as error:
+        raise _cannot_write(path, error) from error
+
+
+def clear_abandoned_parts(folder: Path) -> None:
+    """Remove what a crash in mid-write has left. One that is being written is never this old."""
+    for part in folder.glob(f".{'[0-9a-f]' * 32}.part"):
+        with suppress(OSError):
+            if time.time() - part.stat().st_mtime > _ABANDONED_SECONDS:
+                part.unlink()
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A stream whose content takes the place of `path` only once all of it is on the disk."""
+    _refuse_unwritable_file(path)
     target = path.resolve()
-    partial = target.parent / f".{uuid.uuid4().hex}.part"
-    if os.path.exists(target) and not os.access(target, os.W_OK):  # noqa: PTH110 (never raises)
-        raise InputError(f"Cannot write {path}: it is read-only.")
+    partial = _part_beside(target)
     try:
         try:
             with partial.open("xb") as stream:
@@ -43,8 +80,9 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         finally:
             with suppress(OSError):
                 partial.unlink()
+        clear_abandoned_parts(target.parent)
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
+        raise _cannot_write(path, error) from error
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from slp_gui.core.chance import Purpose, generator
+from slp_gui.core.chance import Purpose, generator, normal
 from slp_gui.core.dataset import Array, Dataset
 from slp_gui.core.errors import InputError
 from slp_gui.core.numbers import Limit
@@ -50,7 +50,7 @@ def _scattered(
     """Points of alternating class, the positive first, with normal noise about their centres."""
     labels = np.arange(int(values["count"])) % 2 == 0
     middle = centres(values, labels[:, None], random)
-    return middle + random.normal(0, values["spread"], middle.shape), labels
+    return middle + normal(random, values["spread"], middle.shape), labels
 
 
 def _clusters(values: Values, positive: Array, _: np.random.Generator) -> Array:
@@ -67,9 +67,18 @@ def _xor(_: Values, positive: Array, __: np.random.Generator) -> Array:
     return flip * np.where(positive, [1, -1], [1, 1])
 
 
+def _on_unit_circle(angle: Array) -> Array:
+    """(cos, sin) for angles from 0 to 2π, by their series: numpy's differ between processors."""
+    turned = angle - np.pi
+    cosine = sine = np.ones(len(angle))
+    for power in range(30, 0, -2):
+        cosine = 1 - cosine * turned * turned / (power * (power - 1))
+        sine = 1 - sine * turned * turned / (power * (power + 1))
+    return -np.column_stack([cosine, sine * turned])
+
+
 def _on_arc(turns: float, count: int, random: np.random.Generator) -> Array:
-    angle = random.uniform(0, 2 * np.pi * turns, count)
-    return np.column_stack([np.cos(angle), np.sin(angle)])
+    return _on_unit_circle(2 * np.pi * turns * random.random(count))
 
 
 def _circles(_: Values, positive: Array, random: np.random.Generator) -> Array:

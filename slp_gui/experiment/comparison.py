@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping
 
+from slp_gui.core.analysis.evaluation import Evaluation
 from slp_gui.core.errors import InputError, Watch
 from slp_gui.core.learning.run import Run
 from slp_gui.core.problem import Problem
 from slp_gui.core.rules import RULES
 from slp_gui.experiment.experiment import Experiment, Pin
-from slp_gui.experiment.frame import Evaluation
-
-_HEAD_START_SECONDS = 0.002
+from slp_gui.experiment.moves import head_start
 
 
 def other_algorithms(experiment: Experiment) -> tuple[Pin, ...]:
@@ -43,7 +42,7 @@ def evaluations(
         except InputError:
             found[pin] = None
         else:
-            found[pin] = Evaluation.of(run, run.train(watch, seconds=_HEAD_START_SECONDS))
+            found[pin] = Evaluation.of(run, head_start(run, run.latest, watch))
     return found
 
 

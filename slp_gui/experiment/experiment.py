@@ -1,47 +1,50 @@
 """An experiment: data, settings and all else that is saved with them. It never changes in place."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from slp_gui.core.dataset import Array, Dataset
 from slp_gui.core.errors import InputError
-from slp_gui.core.learning.run import Course, Ending, Run
+from slp_gui.core.learning.course import Course
+from slp_gui.core.learning.run import Ending, Run
+from slp_gui.core.model import Model
 from slp_gui.core.problem import Problem
 from slp_gui.core.settings import Settings
 from slp_gui.data.generators import Recipe
 from slp_gui.data.images.sets import ImageSource
 
 MAX_PINS = 12
+MAX_NOTE_LENGTH = 100_000
 VIEWER_EPOCHS = 3_000_000
 USUAL_EPOCHS = 1_000
 
 
 @dataclass(frozen=True, eq=False)
 class Progress:
-    """How far a run came, the moment on show, and the reported weights at the end."""
+    """A run's course, how many steps it has come, and the step on show.
 
-    course: Course
-    steps: int
-    position: int
-    ending: Ending | None
-    weights: Array
+    ending, weights, model: as they are after `steps`, where they are known.
+    """
+
+    course: Course = field(default_factory=Course)
+    steps: int = 0
+    position: int = 0
+    ending: Ending | None = None
+    weights: Array | None = None
+    model: Model | None = None
 
     @classmethod
     def of(cls, run: Run, position: int | None = None) -> "Progress":
         last = run.latest
-        shown = last.step if position is None else position
-        return cls(run.course, last.step, shown, run.ending_at(last), run.weights(last))
-
-    @classmethod
-    def unstarted(cls, course: Course) -> "Progress":
-        return cls(course, 0, 0, None, course.start)
+        shown, model = last.step if position is None else position, run.model(last)
+        return cls(run.course, last.step, shown, run.ending_at(last), model.weights, model)
 
     def is_replayed_by(self, run: Run) -> bool:
         """Whether the run arrives at the saved result, to the last bit."""
         state = run.at(self.steps)
-        if not self.steps:
+        if not self.steps or self.weights is None:
             return True
         same_end = (state.step, run.ending_at(state)) == (self.steps, self.ending)
         return same_end and np.array_equal(run.weights(state), self.weights)
@@ -52,7 +55,7 @@ class Pin:
     """A run kept for comparison. It is always run on the experiment's present points."""
 
     settings: Settings
-    course: Course | None = None
+    course: Course = field(default_factory=Course)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +63,7 @@ class Experiment:
     """recipe: what generated the points, for as long as they are unedited.
     true_line: (slope, intercept) of the line that labelled them.
     images: where an image set is kept; it is saved by reference.
-    progress: a run to replay on opening.
+    progress: a run to replay on opening. An open `Document` keeps it apart.
     """
 
     dataset: Dataset
@@ -86,13 +89,12 @@ class Experiment:
     def changed(self, **changes: Any) -> "Experiment":
         """With these settings changed by the user."""
         settings = self.settings.changed(**changes)
-        if "epochs" not in changes and self.true_line:
+        for name in changes:
+            settings.refuse_unfitting(name, self.dataset)
+        if "epochs" in settings.suggested:
             # The viewer's millions of epochs suit only the rules that can stop by themselves.
-            before, after = (
-                VIEWER_EPOCHS if s.rule.mistake_driven else USUAL_EPOCHS
-                for s in (self.settings, settings)
-            )
-            settings = replace(settings, epochs=after) if settings.epochs == before else settings
+            epochs = VIEWER_EPOCHS if settings.rule.mistake_driven else USUAL_EPOCHS
+            settings = replace(settings, epochs=epochs)
         if settings == self.settings:
             return self
         return replace(self._on(self.dataset_for(settings.seed)), settings=settings)
@@ -111,25 +113,26 @@ class Experiment:
 
     def as_pinned(self, pin: Pin) -> "Experiment":
         """With a pinned run as the present one, on these very points."""
-        same_seed = pin.settings.seed == self.settings.seed
-        progress = Progress.unstarted(pin.course) if pin.course else None
-        return replace(
-            self,
-            settings=pin.settings,
-            recipe=self.recipe if same_seed else None,
-            progress=progress,
-        )
+        recipe = self.recipe if pin.settings.seed == self.settings.seed else None
+        return replace(self, settings=pin.settings, recipe=recipe, progress=Progress(pin.course))
 
     def with_pins(self, *pins: Pin) -> "Experiment":
         if len(pins) > MAX_PINS:
             raise InputError(f"Up to {MAX_PINS} runs can be pinned. Remove one first.")
         return replace(self, pins=pins)
 
+    def with_note(self, note: str) -> "Experiment":
+        if len(note) > MAX_NOTE_LENGTH:
+            raise InputError(f"A note holds up to {MAX_NOTE_LENGTH:,} characters.")
+        return replace(self, note=note)
+
     def run(self, problem: Problem | None = None) -> Run:
         """Its run, not yet trained. `problem` is reused if it serves."""
-        course = self.progress.course if self.progress else None
+        course = self.progress.course if self.progress else Course()
         return Run(self.problem(self.settings, problem), self.settings, course)
 
     def problem(self, settings: Settings, *known: Problem | None) -> Problem:
-        fitting = (p for p in known if p and p.serves(self.dataset, settings))
-        return next(fitting, None) or Problem(self.dataset, settings)
+        for problem in known:
+            if problem and problem.serves(self.dataset, settings):
+                return problem
+        return Problem(self.dataset, settings)

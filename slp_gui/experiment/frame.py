@@ -1,96 +1,91 @@
 """One moment of an experiment with all that the window shows of it, worked out beforehand."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from slp_gui.core.analysis.projection import project
+from slp_gui.core.analysis import projection
+from slp_gui.core.analysis.curves import CurveMeter, Curves
+from slp_gui.core.analysis.evaluation import Evaluation
 from slp_gui.core.classes import sides_of
 from slp_gui.core.dataset import Array
-from slp_gui.core.learning.learner import thread_count
 from slp_gui.core.learning.rates import safe_limit
-from slp_gui.core.learning.run import Ending, Run
+from slp_gui.core.learning.run import Run
 from slp_gui.core.learning.state import State
 from slp_gui.core.learning.trace import Step, step_between
 from slp_gui.core.problem import Problem
 from slp_gui.experiment.experiment import Experiment, Pin
-
-
-@dataclass(frozen=True, eq=False)
-class Evaluation:
-    """A run at one state. `predicted` has a class for each training row, then each test row."""
-
-    run: Run
-    state: State
-    weights: Array
-    predicted: Array
-    train_accuracy: float
-    test_accuracy: float | None
-
-    @classmethod
-    def of(cls, run: Run, state: State) -> "Evaluation":
-        problem, weights = run.problem, run.weights(state)
-        predicted = problem.predict(weights, problem.rows, run.settings.tie, thread_count())
-        train, test = np.split(predicted == problem.truth, [len(problem.train)])
-        tested = np.count_nonzero(test) / len(test) if len(test) else None
-        return cls(run, state, weights, predicted, np.count_nonzero(train) / len(train), tested)
-
-    @property
-    def problem(self) -> Problem:
-        return self.run.problem
-
-    @property
-    def ending(self) -> Ending | None:
-        return self.run.ending_at(self.state)
+from slp_gui.experiment.text.equations import Boundary, boundary_of
 
 
 @dataclass(frozen=True, eq=False)
 class Moment:
-    """The run on show, seen from one of its neurons. Arrays follow `problem.rows`.
+    """The run on show. Arrays follow `problem.rows`.
 
-    scores: the neuron's, for tables. positions: (rows, 2), for tables that are not planar.
-    neuron_accuracy: each neuron's on its own test rows, for images with several neurons.
+    neuron: the one on show; None for a whole model of several.
+    evaluation: of the whole model. focused: of what is on show.
+    scores, boundary: the neuron's, for tables.
+    positions: (rows, 2), for tables that are not planar.
+    neuron_accuracy: each one's on its own test rows, for images with several separate neurons.
     step: the step that led here, where it was asked for.
     """
 
+    neuron: int | None
     evaluation: Evaluation
-    neuron: int
-    wrong_rows: Array
+    focused: Evaluation
     safe_rate: float | None
     step: Step | None
     scores: Array | None
+    boundary: Boundary | None
     positions: Array | None
     neuron_accuracy: Array | None
 
     @classmethod
-    def of(cls, run: Run, state: State, neuron: int, explained: bool) -> "Moment":
-        evaluation, problem = Evaluation.of(run, state), run.problem
-        neuron = min(neuron, problem.neurons - 1)
-        step = scores = positions = accuracy = None
+    def of(cls, run: Run, state: State, neuron: int | None, explained: bool) -> "Moment":
+        problem = run.problem
+        evaluation = focused = Evaluation.of(run, state)
+        if problem.neurons == 1:
+            neuron = 0
+        elif neuron is None or neuron >= problem.neurons or problem.coding.joint:
+            neuron = None
+        else:
+            focused = Evaluation.of(run, state, neuron)
+        step = scores = boundary = positions = accuracy = None
         if state.step and (explained or evaluation.ending):
-            step = step_between(run, run.at(state.step - 1), state, neuron)
-        if not problem.inputs.images:
-            scores = problem.scores(evaluation.weights[neuron : neuron + 1], problem.rows)[:, 0]
-            if not problem.dataset.is_planar:
-                positions = project(problem, evaluation.weights[neuron], scores)
-        elif problem.neurons > 1:
+            step = step_between(run, run.at(state.step - 1), state)
+        if problem.features.images:
             accuracy = _neuron_accuracy(evaluation)
-        wrong = problem.rows[evaluation.predicted != problem.truth]
+        elif neuron is not None:
+            scores = focused.model.encoded_scores(problem.encoded, problem.rows)[:, 0]
+            boundary = boundary_of(focused.model, problem, scores)
+            if not problem.dataset.is_planar:
+                positions = projection.beside_scores(problem, focused.model.weights[0], scores)
+        elif not problem.dataset.is_planar:
+            positions = projection.overview(problem)
         limit = safe_limit(problem, run.settings)
-        return cls(evaluation, neuron, wrong, limit, step, scores, positions, accuracy)
+        return cls(neuron, evaluation, focused, limit, step, scores, boundary, positions, accuracy)
+
+    @property
+    def run(self) -> Run:
+        return self.evaluation.run
+
+    @property
+    def problem(self) -> Problem:
+        return self.evaluation.problem
 
 
-def _neuron_accuracy(evaluation: Evaluation) -> Array:
-    problem = evaluation.problem
+def _neuron_accuracy(evaluation: Evaluation) -> Array | None:
+    problem, model = evaluation.problem, evaluation.model
+    if problem.neurons == 1 or problem.coding.joint:
+        return None
     rows = problem.test if len(problem.test) else problem.train
     right, total = np.zeros(problem.neurons), np.zeros(problem.neurons)
-    labels = problem.coding.labels.take(rows)
+    labels = problem.labels.take(rows)
     for label, signs in enumerate(problem.coding.signs):
         concerned = np.flatnonzero(signs)
-        scores = problem.scores(evaluation.weights[concerned], rows[labels == label])
-        right[concerned] += (
-            sides_of(scores, evaluation.run.settings.tie) == (signs[concerned] > 0)
-        ).sum(0)
+        part = replace(model, weights=model.weights[concerned])
+        scores = part.encoded_scores(problem.encoded, rows[labels == label])
+        right[concerned] += (sides_of(scores, model.tie) == (signs[concerned] > 0)).sum(axis=0)
         total[concerned] += len(scores)
     return right / np.maximum(total, 1)
 
@@ -99,17 +94,27 @@ def _neuron_accuracy(evaluation: Evaluation) -> Array:
 class Frame:
     """Everything in it belongs together. Without a moment, `trouble` says why, or one is coming.
 
+    revision: the document's, when it was asked for.
     pinned: each pin's evaluation; None for one whose settings do not fit the points.
+    meters, curves: of each pin and, under None, of the present run, if they were asked for.
     """
 
     experiment: Experiment
+    revision: int = -1
     moment: Moment | None = None
     trouble: str = ""
     pinned: dict[Pin, Evaluation | None] = field(default_factory=dict)
+    meters: dict[Pin | None, CurveMeter] = field(default_factory=dict)
+    curves: dict[Pin | None, Curves] = field(default_factory=dict)
+    curves_are_behind: bool = False
 
     @property
     def evaluation(self) -> Evaluation | None:
         return self.moment.evaluation if self.moment else None
+
+    @property
+    def run(self) -> Run | None:
+        return self.moment.run if self.moment else None
 
     @property
     def step(self) -> int:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from slp_gui import paths
-from slp_gui.experiment.storage import SUFFIX
+from slp_gui.experiment.format.schema import SUFFIX
 
 
 def lessons() -> dict[str, Path]:

@@ -9,7 +9,8 @@ from slp_gui.data.images.pixel_table import pixel_layout, read_pixel_table
 from slp_gui.data.images.sets import ImageSource, is_image_file, read_images
 from slp_gui.data.tables.table import GUESSED, Reading, Table, open_table
 from slp_gui.experiment.experiment import Experiment
-from slp_gui.experiment.storage import SUFFIX, load
+from slp_gui.experiment.format.reader import load
+from slp_gui.experiment.format.schema import SUFFIX
 
 
 @dataclass(frozen=True, eq=False)

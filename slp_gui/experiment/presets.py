@@ -12,10 +12,12 @@ IMAGE_HELD_OUT = 0.2
 """The share of an image set that is held out where it has no test set of its own."""
 MANY_CLASS_EPOCHS = 10
 
-_CLASSIC = Settings(learning_rate=0.1, rate_is_preset=True, init="uniform")
+_CLASSIC = Settings(learning_rate=0.1, suggested=frozenset({"learning_rate"}), init="uniform")
 _SETTINGS = {
     # Seeds differ a thousandfold in the epochs that they need. This one is near the median.
-    "viewer": replace(_CLASSIC, epochs=VIEWER_EPOCHS, seed=5),
+    "viewer": replace(
+        _CLASSIC, epochs=VIEWER_EPOCHS, seed=5, suggested=frozenset({"learning_rate", "epochs"})
+    ),
     "clusters": replace(
         _CLASSIC, algorithm="adaline", learning_rate=0.05, init="normal", order="random", epochs=50
     ),
@@ -35,10 +37,12 @@ def generated(kind: str, previous: Settings | None = None) -> Experiment:
             settings = replace(
                 settings,
                 algorithm=previous.algorithm,
-                learning_rate=None if previous.rate_is_preset else previous.learning_rate,
+                learning_rate=previous.typed_rate,
                 tie=previous.tie,
                 targets=previous.targets,
                 batch=previous.batch,
+                l2=previous.l2,
+                arithmetic=previous.arithmetic,
             )
     return Experiment(recipe.generate(settings.seed), settings, recipe, recipe.true_line)
 

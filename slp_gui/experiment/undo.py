@@ -1,24 +1,38 @@
 """Undo and redo. Experiments never change in place, so an edit is undone by going back to one."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
-from slp_gui.experiment.experiment import Experiment
+from slp_gui.experiment.experiment import Experiment, Progress
 
 _MOST_EDITS = 200
 _MOST_BYTES = 150_000_000
 
 
-@dataclass(frozen=True, eq=False)
-class Edition:
-    """`number` identifies the content, to tell whether it has been saved.
-    `handmade`: it holds points, pins or a note that exist nowhere else.
-    `opening`: the number of the opened edition that it descends from.
+@dataclass(eq=False)
+class Origin:
+    """Where an experiment was opened from or saved to. All its editions share this.
+
+    built_in: it is a preset or a lesson, and has not been saved.
+    saved: what tells the saved state from others; None if it has never been saved.
+    fingerprint: of the file as it was last read or written.
     """
 
+    path: Path | None = None
+    built_in: bool = False
+    saved: tuple[object, ...] | None = None
+    fingerprint: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Edition:
+    """number: identifies the content. handmade: it holds points, weights, pins or a note."""
+
     experiment: Experiment
+    progress: Progress
+    origin: Origin
     number: int
     handmade: bool = False
-    opening: int = 0
 
 
 class UndoStack:
@@ -38,10 +52,12 @@ class UndoStack:
         datasets = [edition.experiment.dataset for _, edition in self.done]
         return sum({id(a): a.nbytes for d in datasets for a in (d.x, d.y)}.values())
 
-    def travel(self, present: Edition, *, back: bool) -> Edition | None:
+    def next_edition(self, *, back: bool) -> Edition | None:
+        entries = self.done if back else self.undone
+        return entries[-1][1] if entries else None
+
+    def travel(self, present: Edition, *, back: bool) -> Edition:
         source, target = (self.done, self.undone) if back else (self.undone, self.done)
-        if not source:
-            return None
         title, edition = source.pop()
         target.append((title, present))
         return edition

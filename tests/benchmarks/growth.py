@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 
-from slp_gui.core.analysis.diagnosis import diagnose
-from slp_gui.core.analysis.facts import Facts
+from slp_gui.core.analysis.diagnosis.diagnose import diagnose
+from slp_gui.core.analysis.facts import FactBook
 from slp_gui.core.analysis.sweep import Axis, Sweep
 from slp_gui.core.learning.trace import trace
 from slp_gui.data.generators import Recipe
@@ -16,7 +16,8 @@ from slp_gui.data.spreadsheet import point_rows, write_csv
 from slp_gui.data.tables.columns import guess_roles
 from slp_gui.data.tables.loading import load_table
 from slp_gui.data.tables.table import Table
-from slp_gui.experiment import presets, storage
+from slp_gui.experiment import presets
+from slp_gui.experiment.format.writer import save
 from slp_gui.experiment.opening import open_path
 from slp_gui.experiment.text import tables
 from tests.benchmarks.timing import row, side_by_side, table
@@ -74,11 +75,11 @@ def points(size):
 
 def saving(path, size):
     experiment = points(size)
-    return lambda: storage.save(experiment, path)
+    return lambda: save(experiment, path)
 
 
 def reopening(path, size):
-    storage.save(points(size), path := path.with_suffix(".slp"))
+    save(points(size), path := path.with_suffix(".slp"))
     return opening(path)
 
 
@@ -97,7 +98,7 @@ def point_export(size):
 
 def trace_export(size):
     run = finished(VIEWER)
-    return lambda: tables.trace_rows(run, trace(run, 10**7, 10**7 + size, 0))
+    return lambda: tables.trace_rows(run, trace(run, 10**7, 10**7 + size), 0)
 
 
 def curve_export(size):
@@ -113,7 +114,7 @@ def weight_export(size):
 def diagnosis(make):
     def prepare(_path, size):
         run = make(size).run()
-        return lambda: diagnose(run, run.latest, Facts(run.problem, run.settings, 0))
+        return lambda: diagnose(run, run.latest, FactBook(run.problem, run.settings))
 
     return prepare
 

@@ -6,6 +6,7 @@ import time
 import psutil
 
 from slp_gui.experiment import presets
+from slp_gui.experiment.undo import Origin
 from tests.benchmarks.stage import perform
 from tests.benchmarks.timing import row, table
 
@@ -16,7 +17,7 @@ def megabytes():
 
 def script(stage, start):
     def finish(**changes):
-        stage.session.change(**changes)
+        stage.session.document.change(**changes)
         stage.player.skip_to_end()
         stage.until(lambda: peaks.append(megabytes()) or not stage.player.playing, 20)
         stage.idle()
@@ -25,7 +26,7 @@ def script(stage, start):
     start()
     stage.idle()
     table("work", "MB")
-    stage.window.take_up(presets.generated("viewer").changed(epochs=20_000))
+    stage.window.take_up(presets.generated("viewer").changed(epochs=20_000), Origin())
     readings = []
     for seed in range(200):
         finish(seed=seed)
@@ -42,7 +43,9 @@ def script(stage, start):
     finish(multiclass="pairwise", deskew=True, epochs=100)
     row("peak, then the pairwise vote, deskewed, 100 epochs", max(peaks))
 
-    stage.window.take_up(presets.generated("xor").changed(epochs=10**9, algorithm="logistic"))
+    stage.window.take_up(
+        presets.generated("xor").changed(epochs=10**9, algorithm="logistic"), Origin()
+    )
     stage.player.train()
     seconds, started, readings = (
         float(os.environ.get("SLP_LONG_RUN_SECONDS", "600")),

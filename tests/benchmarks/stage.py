@@ -70,7 +70,7 @@ def perform(script):
         except BaseException:
             traceback.print_exc()
             os._exit(1)
-        window.documents.may_discard = lambda _: True
+        window.files.may_discard = lambda _: True
         window.close()
 
     main_window.MainWindow.start = started

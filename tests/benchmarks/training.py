@@ -1,4 +1,4 @@
-"""Training as users get it, with history, curves and test accuracy, beside the peers.
+"""Training as users get it, with its checkpoints and the log for its curves, beside the peers.
 
 Our times include preparing the inputs. The peers get float64 arrays that are ready.
 """
@@ -12,13 +12,13 @@ from sklearn.linear_model import Perceptron, SGDClassifier, SGDRegressor
 
 from slp_gui.core.learning.run import Ending, Run
 from slp_gui.core.problem import Problem
-from slp_gui.core.settings import CHOICES, Settings
+from slp_gui.core.settings import SETTINGS, Settings
 from slp_gui.data.images.sets import mnist
 from slp_gui.experiment.presets import generated
 from tests.benchmarks.timing import row, side_by_side, table
 from tests.samples import clouds
 
-VARIANTS = [{"algorithm": name} for name in CHOICES["algorithm"]]
+VARIANTS = [{"algorithm": name} for name in SETTINGS["algorithm"].options]
 VARIANTS += [{"algorithm": name, "batch": True} for name in ("adaline", "logistic")]
 
 
@@ -34,7 +34,7 @@ def ours(dataset, settings, threads=1):
 def arrays(dataset, settings):
     problem = Problem(dataset, settings)
     x = dataset.x[problem.train] / (255.0 if dataset.image_shape else 1)
-    return x, problem.coding.labels[problem.train], Run(problem, settings).course.rates[0][1]
+    return x, problem.labels[problem.train], Run(problem, settings).rates[0][1]
 
 
 def theirs(dataset, settings):
@@ -99,7 +99,7 @@ def main():
     )
     for variant in VARIANTS:
         ratios = []
-        for (rows, features, epochs), order in product(shapes, CHOICES["order"]):
+        for (rows, features, epochs), order in product(shapes, SETTINGS["order"].options):
             dataset = clouds(rows, features, gap=1.6 / np.sqrt(features), seed=3)
             settings = Settings(order=order, epochs=epochs, **variant)
             own, peer = side_by_side(ours(dataset, settings), theirs(dataset, settings), rounds=3)

@@ -13,7 +13,9 @@ from slp_gui.data.spreadsheet import point_rows, write_csv
 from slp_gui.data.tables.columns import guess_roles
 from slp_gui.data.tables.loading import load_table
 from slp_gui.data.tables.table import open_table
-from slp_gui.experiment import presets, storage
+from slp_gui.experiment import presets
+from slp_gui.experiment.format.writer import save
+from slp_gui.experiment.undo import Origin
 from slp_gui.ui.files import animation
 from slp_gui.ui.files.dialogs import wait_for
 from tests.benchmarks.stage import perform
@@ -50,7 +52,7 @@ class Script:
         self.stage.shown()
 
     def load(self, experiment):
-        self.stage.window.take_up(experiment)
+        self.stage.window.take_up(experiment, Origin())
         self.stage.idle()
 
     def fluency(self, name):
@@ -85,7 +87,7 @@ class Script:
         stage, chance = self.stage, random.Random(1)
         self.finish()
         stage.idle()
-        run = stage.player.run
+        run = stage.session.frame.run
         times = [
             stage.measure(
                 lambda: (stage.player.seek(chance.randrange(run.latest.step)), stage.shown())
@@ -105,7 +107,10 @@ class Script:
             return presets.for_table(load_table(opened, guess_roles(opened.columns), watch).dataset)
 
         self.time(
-            title, goal, lambda: window.take_up(*wait_for(window, "", read)), self.stage.shown
+            title,
+            goal,
+            lambda: window.take_up(wait_for(window, "", read), Origin()),
+            self.stage.shown,
         )
         self.stage.idle()
 
@@ -121,14 +126,14 @@ class Script:
             "filming the run as a GIF", "", lambda: animation.export_animation(stage.player, figure)
         )
         self.load(viewer)
-        page = stage.window.workspace.inspector.page("Sweep")
+        page = stage.window.workspace.inspector.page("sweep")
         self.time(
             "sweep of 20 × 20 × 5 × 1,000 epochs",
             "1,000 ms",
             page.start.click,
             lambda: stage.until(lambda: not page.running),
         )
-        stage.window.workspace.inspector.page("Curves")
+        stage.window.workspace.inspector.page("curves")
         noisy = viewer.with_recipe(Recipe("viewer", {"label_noise": 0.05})).changed(
             epochs=5_000_000
         )
@@ -145,16 +150,14 @@ class Script:
             "saving them",
             "",
             lambda: wait_for(
-                stage.window,
-                "",
-                lambda w: storage.save(stage.session.experiment, self.folder / "t.slp", w),
+                stage.window, "", lambda w: save(stage.session.experiment, self.folder / "t.slp", w)
             ),
         )
         for name in ("Points", "Step", "Weights", "Curves"):
             self.time(
                 f"their {name} page",
                 "",
-                lambda name=name: stage.window.workspace.inspector.page(name),
+                lambda name=name: stage.window.workspace.inspector.page(name.lower()),
                 stage.idle,
             )
         self.open_table("opening 100,000 rows of 100 features", "", clouds(100_000, 100, gap=0.2))

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from slp_gui.core.errors import InputError
 from slp_gui.core.numbers import exact, parse_number, percent, short, split_list
-from slp_gui.core.settings import LIMITS, Settings
+from slp_gui.core.settings import SETTINGS, Settings
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,7 @@ def test_numbers_as_people_type_them(text, value):
 
 @pytest.mark.parametrize("text", ["1,000", "1.000", "1e3", "1 000"])
 def test_where_a_whole_number_is_due_separators_group_thousands(text):
-    assert LIMITS["epochs"].parse(text) == 1000
+    assert SETTINGS["epochs"].limit.parse(text) == 1000
 
 
 @pytest.mark.parametrize(

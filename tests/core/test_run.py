@@ -5,22 +5,21 @@ from hypothesis import strategies as st
 
 from slp_gui.core.learning import history, learner
 from slp_gui.core.learning.run import Ending, Run
-from slp_gui.core.learning.state import RECORDED_EPOCHS, UPDATES
 from slp_gui.core.learning.timescale import share_at, step_at
 from slp_gui.core.problem import Problem
-from slp_gui.core.settings import CHOICES, Settings
+from slp_gui.core.settings import SETTINGS, Settings
 from slp_gui.experiment import moves
 from tests.core.test_rules import VARIANTS
-from tests.samples import clouds, images, run_of
+from tests.samples import clouds, curves_of, images, run_of
 
 DATASETS = [clouds(23), clouds(23, 3, 4), images(23, 3, test_count=5)]
 any_settings = st.builds(
     lambda variant, **more: {"algorithm": variant[0], "batch": variant[1], "epochs": 12, **more},
     st.sampled_from(VARIANTS),
-    order=st.sampled_from(list(CHOICES["order"])),
-    multiclass=st.sampled_from(list(CHOICES["multiclass"])),
+    order=st.sampled_from(list(SETTINGS["order"].options)),
+    multiclass=st.sampled_from(list(SETTINGS["multiclass"].options)),
     seed=st.integers(0, 99),
-)
+).filter(lambda chosen: (chosen["algorithm"], chosen["multiclass"]) != ("adaline", "joint"))
 
 
 @pytest.fixture
@@ -45,13 +44,13 @@ def test_any_moment_is_exactly_what_an_uninterrupted_run_had(
         assert run.at(step).buffer.tobytes() == uninterrupted.buffer.tobytes()
 
 
-@given(st.sampled_from(DATASETS), any_settings)
+@given(st.sampled_from(DATASETS), any_settings, st.sampled_from([None, -1]))
 def test_stepping_by_update_visits_each_update_forwards_and_backwards(
-    crowded_history, dataset, settings
+    crowded_history, dataset, settings, neuron
 ):
     run = run_of(dataset, **settings | {"epochs": 3})
-    neuron = run.problem.neurons - 1
-    counts = [run.at(step).counts[neuron, UPDATES] for step in range(run.train().step + 1)]
+    neuron = None if neuron is None else run.problem.neurons - 1
+    counts = [run.at(step).updates_of(neuron) for step in range(run.train().step + 1)]
     expected = (np.flatnonzero(np.diff(counts)) + 1).tolist()
     state, visited = run.at(0), []
     for forward in [True] * len(expected) + [False] * len(expected):
@@ -71,16 +70,17 @@ def test_threads_never_change_a_result(monkeypatch, algorithm, batch, rate):
     one, three = (Run(problem, settings, threads=threads) for threads in (1, 3))
     assert three._trainer.is_parallel
     assert one.train().buffer.tobytes() == three.train().buffer.tobytes()
-    assert np.array_equal(
-        one.curves(one.latest, 7).squared_error, three.curves(three.latest, 7).squared_error
-    )
+    assert np.array_equal(one.log.running, three.log.running)
+    assert np.array_equal(one.log.weights, three.log.weights)
 
 
 def test_a_new_rate_goes_on_from_the_pause_and_replay_honours_it():
     dataset = clouds()
     run = run_of(dataset, algorithm="adaline", learning_rate=0.01, epochs=5)
     run.train()
-    branch = run.with_rate(run.at(80), run.settings.changed(learning_rate=0.05))
+    branch = run.branch(
+        run.settings.changed(learning_rate=0.05), run.course.with_new_rate_after(80, run.settings)
+    )
     middle = tuple(run.weights(run.at(80))[0])
     by_hand = run_of(dataset, algorithm="adaline", learning_rate=0.05, epochs=3, start=middle)
     assert np.array_equal(branch.train().weights, by_hand.train().weights)
@@ -88,14 +88,13 @@ def test_a_new_rate_goes_on_from_the_pause_and_replay_honours_it():
     assert np.array_equal(branch.at(133).weights, by_hand.at(53).weights)
     replayed = Run(run.problem, branch.settings, branch.course)
     assert np.array_equal(replayed.train().buffer, branch.latest.buffer)
-    assert not np.array_equal(
-        run.curves(run.latest, 0).squared_error, branch.curves(branch.latest, 0).squared_error
-    )
+    assert (curves_of(run).loss == curves_of(branch).loss).tolist() == [True] * 3 + [False] * 3
 
 
 def test_a_stopped_run_ends_there_when_replayed():
     run = run_of(clouds(gap=0))
-    stopped = run.stopped(run.at(57))
+    run.at(90)
+    stopped = run.branch(run.settings, run.course.stopped(57))
     replayed = Run(run.problem, run.settings, stopped.course)
     assert (replayed.train().step, replayed.ending, stopped.ending) == (
         57,
@@ -112,15 +111,7 @@ def test_history_stays_within_its_budget(monkeypatch):
         kept.offer(run.at(step), 0.01)
         assert kept.nbytes <= 5_000
     assert kept.before(2_000).step > 1_500
-    assert len(RECORDED_EPOCHS) < 4_000
-    assert RECORDED_EPOCHS[-1] > 10**9
-
-
-def test_curves_thin_out_but_keep_the_last_epoch():
-    run = run_of(clouds(4, gap=0), algorithm="adaline", epochs=100_003)
-    epochs = run.curves(run.train(), 0).epochs
-    assert epochs[:512].tolist() == list(range(1, 513))
-    assert (epochs[-1], len(epochs) < 1_600) == (100_003, True)
+    assert len(run.log.epochs) < 4_000
 
 
 @given(st.integers(1, 10**12), st.floats(0, 1))

@@ -10,7 +10,7 @@ from slp_gui.core.analysis.separability import decide
 from slp_gui.core.errors import Cancelled
 from slp_gui.core.learning.run import Ending
 from slp_gui.core.problem import Problem
-from slp_gui.core.settings import CHOICES, Settings
+from slp_gui.core.settings import SETTINGS, Settings
 from tests.samples import clouds, points, run_of
 
 LINES = np.array(list(product(range(-8, 9), range(-8, 9), np.arange(-33, 34) / 2)))
@@ -34,7 +34,7 @@ def verdict(dataset, **chosen):
 @given(
     st.lists(st.tuples(small, small, st.integers(0, 1)), min_size=1, max_size=7),
     st.sampled_from([1.0, 0.0, 0.0, -3.0]),
-    st.sampled_from(list(CHOICES["tie"])),
+    st.sampled_from(list(SETTINGS["tie"].options)),
 )
 def test_the_verdict_is_that_of_trying_every_line(rows, bias, tie):
     dataset = points([row[:2] for row in rows], [row[2] for row in rows])
@@ -98,7 +98,7 @@ def test_the_margin_and_bound_of_the_textbook():
     st.integers(0, 999),
     st.tuples(*[st.floats(-50, 50)] * 3),
     st.sampled_from([0.01, 1.0]),
-    st.sampled_from(list(CHOICES["targets"])),
+    st.sampled_from(list(SETTINGS["targets"].options)),
 )
 def test_no_run_exceeds_its_mistake_bound(seed, start, rate, targets):
     x = np.random.default_rng(seed).integers(-5, 6, (12, 2))
@@ -106,6 +106,6 @@ def test_no_run_exceeds_its_mistake_bound(seed, start, rate, targets):
     run = run_of(dataset, start=start, learning_rate=rate, targets=targets, epochs=10**7)
     margin = fed_margin(run.problem, 0, verdict(dataset).witness)
     assert run.train().updates <= margin.mistake_bound(
-        np.array(start), rate * run.settings.mistake_size
+        np.array(start), rate * (2 if targets == "signed" else 1)
     )
     assert run.ending is Ending.CONVERGED

@@ -1,3 +1,5 @@
+import hashlib
+
 import numpy as np
 import pytest
 
@@ -33,3 +35,19 @@ def test_the_seed_fixes_the_points(kind):
 def test_a_backwards_range_is_refused():
     with pytest.raises(InputError, match="range"):
         Recipe("viewer", {"x_low": 600}).generate(0)
+
+
+def test_generated_points_have_the_same_bits_whatever_the_processor_can_do():
+    """These digests also come with numpy's and the C library's vector code turned off."""
+    digests = {
+        kind: hashlib.sha256(Recipe(kind, {"count": 20_000}).generate(1).x.tobytes()).hexdigest()[
+            :12
+        ]
+        for kind in ("moons", "circles", "blobs")
+    }
+    assert digests == {"moons": "97f3d238fd49", "circles": "be1cc15ff396", "blobs": "4a37a1b1613b"}
+
+
+def test_circles_are_round():
+    radii = np.hypot(*Recipe("circles", {"count": 2_000, "spread": 0}).generate(0).x.T)
+    np.testing.assert_allclose(radii, [1.5, 3.5] * 1_000, rtol=1e-14)

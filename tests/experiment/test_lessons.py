@@ -8,7 +8,7 @@ from slp_gui.core.learning.rates import safe_limit
 from slp_gui.core.learning.run import Ending, Run
 from slp_gui.data import editing
 from slp_gui.data.generators import Recipe
-from slp_gui.experiment import storage
+from slp_gui.experiment.format.reader import load
 from slp_gui.experiment.lessons import lessons
 from tests.samples import accuracy_of, epochs_of, finished, line_of
 
@@ -97,7 +97,9 @@ def clusters(_, run):
     assert run.latest.updates == run.latest.step == 5_000
     assert weights[0, :2] == pytest.approx([0.25, -0.25], abs=0.01)
     assert (
-        np.abs(problem.scores(weights, problem.train)[:, 0] - problem.signs(0, problem.train)).max()
+        np.abs(
+            run.model(run.latest).scores(problem.dataset.x)[:, 0] - problem.signs(0, problem.train)
+        ).max()
         < 0.1
     )
 
@@ -162,7 +164,7 @@ def two_and_three(lesson, run):
 
 @pytest.mark.parametrize("title", lessons())
 def test_a_lesson_does_what_it_says(title):
-    lesson, (check, phrases) = storage.load(lessons()[title]), CHECKS[title]
+    lesson, (check, phrases) = load(lessons()[title]), CHECKS[title]
     assert [
         phrase for phrase in ("Try: ", "Question: ", *phrases) if phrase not in lesson.note
     ] == []

@@ -87,6 +87,14 @@ class User:
         return self.tab.session
 
     @property
+    def document(self):
+        return self.session.document
+
+    @property
+    def run(self):
+        return self.session.frame.run
+
+    @property
     def player(self):
         return self.session.player
 
@@ -113,7 +121,7 @@ class User:
             return (
                 self.player.settled
                 and self.session.advisor.settled
-                and not (self.player.playing or self.player.comparing)
+                and not (self.player.playing or self.player.catching_up)
             )
 
         wait(calm)
@@ -179,13 +187,18 @@ class User:
             QTest.keySequence(QApplication.focusWidget() or self.window, key)
         return self
 
+    def action(self, name):
+        (action,) = (a for a in self.window.menus.actions.values() if a.objectName() == name)
+        return action
+
     def menu(self, name):
-        action = self.window.menus.actions[name]
+        action = self.action(name)
         assert action.isEnabled(), f"{name} is disabled"
         action.trigger()
         return self
 
     def page(self, name):
+        name = name.lower()
         bar = self.tab.inspector.tabBar()
         QTest.mouseClick(bar, LEFT, pos=bar.tabRect(self.tab.inspector.names.index(name)).center())
         return self.tab.inspector.page(name)

@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
+from tests.samples import curves_of
 from tests.ui.driver import LEFT, cells, move
 
 
@@ -22,16 +23,16 @@ def test_zero_against_one_and_its_heatmap(digits):
     digits.click("Train").settle()
     assert (
         digits.text("Accuracy")
-        == "Training accuracy 100% · test accuracy 99.91% (2 wrong of 2,115)"
+        == "Training accuracy 100% (0 mistakes) · test accuracy 99.91% (2 wrong of 2,115)"
     )
-    weights = digits.evaluation.weights[0, :-1].reshape(28, 28)
+    weights = digits.evaluation.model.weights[0, :-1].reshape(28, 28)
     assert (len(pictures) > 3, grid.limit) == (True, np.abs(weights).max())
     area = grid.areas()[0]
     move(grid, (area.topLeft() + (area.bottomRight() - area.topLeft()) * (14.5 / 28)).toPoint())
     assert grid.value_under_pointer == f"row 14, column 14: {weights[14, 14]:.4g}"
     digits.choose("Show", "Show change since the start")
     assert grid.tiles[0].image[0, 0] == 0 != weights[0, 0]
-    assert digits.tab.inspector.page("Curves").accuracy.lines[1].yData[-1] == pytest.approx(
+    assert digits.tab.inspector.page("curves").accuracy.plot.lines[1].yData[-1] == pytest.approx(
         100 * 2113 / 2115
     )
 
@@ -64,15 +65,15 @@ def test_the_pairwise_matrix_enlarges_a_neuron_and_the_inspector_follows(digits)
     digits.settle()
     assert grid.tiles[-1].caption.startswith("3 against 2: 9")
     assert digits.text("Diagnosis").startswith("3 against 2")
-    shown = digits.tab.inspector.page("Curves").mistakes.lines[0].yData
-    assert np.array_equal(shown, digits.player.run.curves(digits.evaluation.state, 17).mistakes)
+    shown = digits.tab.inspector.page("curves").mistakes.plot.lines[0].yData
+    assert np.array_equal(shown, curves_of(digits.run, 17).mistakes)
 
 
 def test_from_the_confusion_matrix_to_one_images_pixels(digits):
     all_ten(digits, "All: one-vs-rest")
     assert len(digits.find("Weight images").tiles) == 10
     view = digits.click("Mistakes").tab.stage.mistakes
-    assert np.trace(view.matrix.counts) == round(10_000 * digits.evaluation.test_accuracy)
+    assert np.trace(view.matrix.counts) == round(10_000 * digits.evaluation.test.accuracy)
     QTest.mouseClick(view.matrix, LEFT, pos=view.matrix.area(4, 9).center().toPoint())
     rows = view.gallery.images.rows
     assert (len(rows), set(digits.dataset.y[rows]), rows.min() >= 60_000) == (
@@ -87,7 +88,7 @@ def test_from_the_confusion_matrix_to_one_images_pixels(digits):
         pos=view.gallery.visualRect(view.gallery.images.index(2)).center(),
     )
     assert "Read as 9, labelled 4" in digits.text("Verdict")
-    expected = digits.evaluation.weights[9, :-1] * digits.dataset.x[rows[2]] / 255
+    expected = digits.evaluation.model.weights[9, :-1] * digits.dataset.x[rows[2]] / 255
     np.testing.assert_allclose(view.explanation.grid.tiles[2].image.ravel(), expected, atol=1e-6)
 
 

@@ -1,4 +1,6 @@
 import shutil
+from dataclasses import replace
+from datetime import datetime
 from xml.etree import ElementTree
 
 import numpy as np
@@ -10,9 +12,14 @@ from PySide6.QtWidgets import QApplication
 
 from slp_gui.core.learning.run import Ending
 from slp_gui.data.spreadsheet import point_rows, write_csv
-from slp_gui.experiment import storage
-from slp_gui.ui.files.documents import recent_files
+from slp_gui.experiment.format.reader import load
+from slp_gui.experiment.format.writer import save
+from slp_gui.experiment.presets import for_table
+from slp_gui.experiment.undo import Origin
+from slp_gui.ui import os
+from slp_gui.ui.files.actions import recent_files
 from slp_gui.ui.files.pictures import Figure
+from slp_gui.ui.files.recovery import abandoned
 from tests.data.test_tables import CLEAN, GERMAN, X, workbook
 from tests.experiment.test_storage import VERSION_1
 from tests.samples import clouds, idx_folder, points
@@ -63,7 +70,7 @@ def test_paste_and_drop(user, tmp_path):
     how = (Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
     QApplication.sendEvent(user.window, QDragEnterEvent(QPointF(500, 300), *how))
     QApplication.sendEvent(user.window, QDropEvent(QPointF(500, 300), *how))
-    wait(lambda: user.session.path == VERSION_1)
+    wait(lambda: user.document.origin.path == VERSION_1)
 
 
 def test_a_wide_table_of_three_classes_is_drawn_truly(user, tmp_path):
@@ -71,13 +78,13 @@ def test_a_wide_table_of_three_classes_is_drawn_truly(user, tmp_path):
     user.open(tmp_path / "t.csv").click("More").type("Held-out share", "0.2").finish()
     user.choose("Neuron", "c against rest").settle()
     moment, problem = user.session.frame.moment, user.evaluation.problem
-    slopes, offsets = problem.inputs.own_units(user.evaluation.weights)
+    slopes, offsets = problem.features.own_units(user.evaluation.model.weights)
     np.testing.assert_allclose(
         moment.positions[:, 1], user.dataset.x[problem.rows] @ slopes[2] + offsets[2], atol=1e-9
     )
     np.testing.assert_allclose(drawn(user, "learned")[:, 1], 0, atol=1e-9)
     assert "of 18)" in user.text("Accuracy")
-    assert len(user.page("Curves").accuracy.lines[1].xData) > 0
+    assert len(user.page("Curves").accuracy.plot.lines[1].xData) > 0
     assert [row[0] for row in cells(user.page("Weights").table)][:5] == list(user.dataset.features)
     assert len(user.choose("Classes", "A pair").settle().evaluation.problem.train) == 48
 
@@ -117,7 +124,7 @@ def test_a_saved_experiment_comes_back_at_the_same_moment(user, tmp_path, tab):
     user.quit()
     user.launch(tmp_path / "한글 name.slp").settle()
     assert np.array_equal(user.evaluation.state.buffer, state.buffer)
-    assert (user.player.run.ending, user.find("Note").toPlainText()) == (
+    assert (user.run.ending, user.find("Note").toPlainText()) == (
         Ending.CONVERGED,
         "Try <b>this</b>",
     )
@@ -133,15 +140,84 @@ def test_unsaved_work_prompts_on_close_and_before_another_file(user, tmp_path):
     assert user.open(VERSION_1).dataset is edited
     user.answers, user.path = [Button.Save], tmp_path / "kept.slp"
     assert user.window.close()
-    assert np.array_equal(storage.load(user.path).dataset.x, edited.x)
+    assert np.array_equal(load(user.path).dataset.x, edited.x)
 
 
-def test_choosing_other_data_never_lets_handiwork_vanish_unasked(user):
-    assert not user.choose("Data", "Moons").session.unsaved
+def test_other_data_replaces_work_only_after_asking_and_presets_at_once(user, tmp_path):
+    user.choose("Data", "Moons").choose("Algorithm", "Pocket").finish().choose("Data", "Blobs")
+    assert (user.messages, user.dataset.name) == ([], "Blobs")
     edited = user.click("Add").drag(user.at(1, 1)).dataset
-    user.choose("Data", "Blobs").answers = [Button.Cancel]
-    assert not user.window.close()
-    assert user.press("Ctrl+Z").dataset is edited
+    user.answers = [Button.Cancel]
+    assert user.choose("Data", "Moons").dataset is edited
+    assert user.find("Data").currentText() == "Edited: Blobs"
+    user.answers, user.path = [Button.Save], tmp_path / "kept.slp"
+    assert user.choose("Data", "Moons").dataset.name == "Moons"
+    assert np.array_equal(load(user.path).dataset.x, edited.x)
+
+
+def test_a_lesson_or_undo_asks_before_dropping_a_files_changed_settings(user, tmp_path):
+    user.open(shutil.copy(VERSION_1, tmp_path / "mine.slp")).type("Bias value", "7")
+    user.answers = [Button.Cancel]
+    assert user.menu("XOR").settings.bias_value == 7
+    assert user.messages == ["Save your changes to “mine.slp”?"]
+
+
+def test_a_file_that_was_changed_elsewhere_is_not_overwritten_unasked(user, tmp_path):
+    user.path = mine = tmp_path / "mine.slp"
+    user.press("Ctrl+S").type("Bias value", "2").press("Ctrl+S")
+    assert (user.messages, load(mine).settings.bias_value) == ([], 2)
+    save(replace(load(mine), note="theirs"), mine)
+    user.answers, user.path = [Button.Cancel, Button.No], tmp_path / "other.slp"
+    user.type("Bias value", "3").press("Ctrl+S", "Ctrl+S")
+    assert "changed by another window or program" in user.messages[0]
+    assert (load(mine).note, load(user.path).settings.bias_value) == ("theirs", 3)
+
+
+@pytest.fixture
+def clusters(user):
+    """Two epochs into the Adaline clusters."""
+    return (
+        user.choose("Data", "Adaline clusters")
+        .choose("Step by", "by epoch")
+        .press("F8", "F8")
+        .settle()
+    )
+
+
+def test_saving_takes_a_rate_that_is_being_typed_and_keeps_the_run(clusters, tmp_path):
+    clusters.path = tmp_path / "t.slp"
+    clusters.press("Ctrl+S").type("Learning rate", "0.001", enter=False).press("Ctrl+S").settle()
+    stored = load(clusters.path)
+    assert (clusters.session.frame.step, stored.progress.position) == (200, 200)
+    assert (stored.run().rates, clusters.document.unsaved) == (((0, 0.05), (200, 0.001)), False)
+
+
+def test_a_pin_takes_a_rate_that_is_being_typed_and_runs_at_it(clusters):
+    clusters.type("Learning rate", "0.001", enter=False).press("Ctrl+P").settle()
+    (pinned,) = clusters.session.frame.pinned.values()
+    assert pinned.run.rates == ((0, 0.05), (200, 0.001))
+
+
+def test_the_dock_and_a_reopened_run_agree_on_the_rate(clusters, tmp_path):
+    clusters.path = tmp_path / "t.slp"
+    clusters.type("Learning rate", "0.001").press("F7").settle().press(
+        "Shift+F5", "Ctrl+S"
+    ).settle()
+    clusters.open(clusters.path).click("Reset").finish()
+    assert (clusters.text("Learning rate"), clusters.run.rates) == ("0.001", ((0, 0.001),))
+
+
+def test_a_run_made_after_saving_is_offered_for_saving(user, tmp_path):
+    user.path = tmp_path / "t.slp"
+    user.choose("Data", "AND gate").settle().press("Ctrl+S").finish().answers = [Button.Save]
+    assert user.window.close()
+    assert load(user.path).progress.position == 24
+
+
+@pytest.mark.parametrize("typed", ["1000", "1,000"])
+def test_typed_epochs_survive_a_change_of_rule(user, typed):
+    user.choose("Algorithm", "Adaline").type("Epochs", typed).choose("Algorithm", "Pocket")
+    assert user.text("Epochs") == "1,000"
 
 
 def test_undoing_an_open_never_leads_save_into_the_opened_file(user, tmp_path):
@@ -151,17 +227,62 @@ def test_undoing_an_open_never_leads_save_into_the_opened_file(user, tmp_path):
     assert path.read_bytes() == VERSION_1.read_bytes()
 
 
-def test_unsaved_work_is_offered_again_after_a_crash(user):
-    edited, copy = user.click("Add").drag(user.at(9, 9)).dataset, user.tab.recovery.path
-    wait(copy.exists)
-    content = copy.read_bytes()
-    user.quit()
-    assert not copy.exists()
-    copy.write_bytes(content)
-    user.answers = [Button.Open]
+def crash(user):
+    """Close the window, but leave its recovery files as a crash would."""
+    copy = user.tab.recovery.copy
+    wait(copy.path.exists)
+    left = {path: path.read_bytes() for path in (copy.path, copy.label_path)}
+    user.settle().quit()
+    assert not copy.path.exists()
+    for path, content in left.items():
+        path.write_bytes(content)
+    return copy.path
+
+
+@pytest.mark.parametrize("host", ["", "lab-17"])
+def test_unsaved_work_is_offered_again_after_a_crash_with_its_name_time_and_file(
+    user, tmp_path, host
+):
+    user.path = tmp_path / "mine.slp"
+    edited = user.press("Ctrl+S").click("Add").drag(user.at(9, 9)).dataset
+    copy = crash(user)
+    os.utime(copy, (0, datetime(2026, 3, 4, 15, 6).timestamp()))
+    if host:
+        copy.with_suffix(".lock").write_text(f"1\nslp-gui\n{host}\nits-machine\nits-boot\n")
+    user.answers, user.path = [Button.Open], None
     user.launch().settle()
-    assert (np.array_equal(user.dataset.x, edited.x), user.session.unsaved) == (True, True)
-    assert [path.name for path in copy.parent.glob("*.slp")] == [user.tab.recovery.path.name]
+    assert "“mine.slp”, from 2026-03-04 15:06" in user.messages[-1]
+    assert host in user.messages[-1]
+    assert (np.array_equal(user.dataset.x, edited.x), user.document.unsaved) == (True, True)
+    assert {path.stem for path in copy.parent.iterdir()} == {user.tab.recovery.copy.path.stem}
+    user.press("Ctrl+S")
+    assert np.array_equal(load(tmp_path / "mine.slp").dataset.x, edited.x)
+
+
+def test_a_running_windows_copy_is_left_alone_and_comes_back_if_removed(user):
+    copy = user.click("Add").drag(user.at(9, 9)).tab.recovery.copy
+    wait(copy.path.exists)
+    assert list(abandoned()) == []
+    user.settle()
+    copy.remove()
+    wait(copy.path.exists)
+
+
+def test_recovery_says_when_it_cannot_write(user):
+    user.tab.recovery.copy.path.parent.write_text("a file where the folder should be")
+    messages = []
+    user.session.refused.connect(messages.append)
+    user.click("Add").drag(user.at(9, 9))
+    wait(lambda: messages)
+    assert user.text("Message").startswith("Unsaved work would not survive a crash")
+
+
+def test_svg_is_well_formed_whatever_the_names_hold_and_has_a_common_font(user):
+    dataset = replace(clouds(), features=("a\x01<", "\x0b&b"), classes=("\x02", "\ufffe"))
+    user.window.take_up(for_table(dataset), Origin())
+    drawing = ElementTree.fromstring(user.finish().tab.stage.figure.svg())
+    fonts = {each.get("font-family") for each in drawing.iter() if each.tag.endswith("text")}
+    assert [font.endswith(", sans-serif") for font in fonts] == [True]
 
 
 def test_a_damaged_file_changes_nothing(user, tmp_path):
@@ -187,7 +308,7 @@ def test_every_figure_exports_and_names_stay_text(user, tmp_path):
                         for e in ElementTree.fromstring(figure.svg()).iter()
                         if e.tag.endswith("text")
                     }
-    assert {"<b>a", "키", "epoch", "w(<b>a)"} <= texts
+    assert {"<b>a", "키", "epoch", "w(scaled <b>a)"} <= texts
     assert any("<=50K" in text for text in texts)
 
 
@@ -218,7 +339,7 @@ def test_a_run_as_a_gif(user, tmp_path):
     user.choose("Data", "AND gate").press("F8").settle().path = tmp_path / "run.gif"
     user.menu("Animation").settle()
     with Image.open(user.path) as film:
-        assert film.n_frames == user.player.run.latest.step + 1
+        assert film.n_frames == user.run.latest.step + 1
     assert user.session.frame.step == 1
 
 
@@ -230,5 +351,5 @@ def test_points_curves_and_weights_as_csv(user, tmp_path):
 
     user.choose("Data", "AND gate").type("Learning rate", "1").finish()
     assert exported("Weights") == ["input,1 against 0", "x,2", "y,1", "intercept,-3"]
-    assert exported("Curves")[1::5] == ["1 against 0,1,2,0.5,", "1 against 0,6,0,0,"]
+    assert exported("Curves")[2::5] == ["1 against 0,1,3,0.75,,2,0.5", "1 against 0,6,0,0,,0,0"]
     assert exported("Points") == ["x,y,label", "0,0,0", "0,1,0", "1,0,0", "1,1,1"]

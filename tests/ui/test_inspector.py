@@ -1,10 +1,16 @@
+import re
+
 import numpy as np
+import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from slp_gui.core.learning.run import Ending
 from slp_gui.core.learning.timescale import step_at
-from tests.samples import finished
+from slp_gui.experiment.presets import for_table
+from slp_gui.experiment.undo import Origin
+from slp_gui.ui.widgets.fitting import fitted
+from tests.samples import finished, points
 from tests.ui.driver import LEFT, cells, move, wait
 from tests.ui.test_plane import drawn
 
@@ -40,7 +46,7 @@ def test_the_slowest_speed_shows_every_step_and_play_replays(user):
     and_gate(user).finish().choose("Speed", "1 step/s").click("Play")
     wait(lambda: user.session.frame.step == 1)
     user.click("Play").settle()
-    assert (user.session.frame.step, user.player.run.ending) == (1, Ending.CONVERGED)
+    assert (user.session.frame.step, user.run.ending) == (1, Ending.CONVERGED)
 
 
 def test_the_step_is_written_out_and_drawn(user):
@@ -79,13 +85,13 @@ def test_the_trace_lists_any_range_and_exports(user, tmp_path):
 def test_the_weights_page_follows_and_moves_the_timeline(user):
     page = user.choose("Data", "Adaline clusters").finish().page("Weights")
     user.settle()
-    optimum, now = np.column_stack(page.surface.marks.getData())
+    _, optimum, now = np.column_stack(page.surface.marks.getData())
     np.testing.assert_allclose(
-        optimum, np.linalg.lstsq(user.evaluation.problem.inputs.x, 2.0 * user.dataset.y - 1)[0][:2]
+        optimum, np.linalg.lstsq(user.evaluation.problem.encoded, 2.0 * user.dataset.y - 1)[0][:2]
     )
-    assert np.array_equal(now, user.evaluation.weights[0, :2])
+    assert np.array_equal(now, user.evaluation.model.weights[0, :2])
     user.drag(
-        user.at(*user.player.run.at(1).weights[0, :2], page.surface), on=page.surface.viewport()
+        user.at(*user.run.at(1).weights[0, :2], page.surface), on=page.surface.viewport()
     ).settle()
     assert (user.session.frame.step, len(page.surface.path.xData)) == (1, 2)
     assert "held as at step 1." in page.caption.text()
@@ -100,14 +106,14 @@ def test_pinned_runs_show_what_differs_and_how_each_ended(user):
     ]
     x, y = drawn(user, "pin 0").T
     np.testing.assert_allclose(y, 0.5485 * x + 290.2, atol=0.1)
-    assert [len(line.xData) > 8 for line in page.mistakes.lines] == [True, False]
+    assert [len(line.xData) > 9 for line in page.mistakes.lines] == [False, True]
     user.click("Unpin").settle()
     assert (len(cells(page.table)), drawn(user, "pin 0")) == (1, None)
 
 
 def test_every_algorithm_runs_from_the_same_start(user):
     user.choose("Data", "Moons").menu("Run every algorithm").settle()
-    runs = [user.player.run, *(evaluation.run for evaluation in user.session.frame.pinned.values())]
+    runs = [user.run, *(evaluation.run for evaluation in user.session.frame.pinned.values())]
     assert len({run.settings.algorithm for run in runs}) == 5
     assert all(
         np.array_equal(run.course.start, runs[0].course.start) and run.ending for run in runs
@@ -156,3 +162,58 @@ def test_one_setting_sweeps_as_a_curve_and_a_sweep_can_be_stopped(user):
     assert user.click("Sweep").settle().find("Sweep", type(page.start)).text() == "Sweep"
     user.type("Sweep epochs", "3").choose("Show", "Accuracy").click("Sweep").settle()
     assert len(page.sweep.cells("accuracy")) == 20
+
+
+def test_l2_appears_where_it_applies_and_is_written_out(user):
+    page = and_gate(user).click("More").page("Step")
+    assert not user.tab.controls.more.form.controls["l2"].isVisible()
+    user.choose("Algorithm", "Adaline").type("Learning rate", "0.1").type("L2 penalty", "0.5")
+    user.type("Start weights", "1, 2, 3").press("F8").settle()
+    for line in (
+        "λ = 0.5",
+        "w(y) = 2 + 0.1×((−4)×0 − 0.5×2) = 1.9",
+        "w(bias) = 3 + 0.1×(−4)×1 = 2.6",
+    ):
+        assert line in page.text.toPlainText()
+
+
+def test_the_step_page_shows_the_pencils_numbers_and_marks_scaled_inputs(user):
+    page = user.choose("Data", "AND gate").page("Step")
+    for _ in range(24):
+        assert "e−" not in user.press("F8").settle().find("The step written out").toPlainText()
+    assert user.text("Outcome") == "Converged after 6 epochs, 11 updates"
+    user.click("More").choose("Scaling", "Standardised").press("F8").settle()
+    assert "scaled x = −1, scaled y = −1" in page.text.toPlainText()
+
+
+def test_a_curve_ends_in_the_captions_number_at_any_moment(user):
+    page = user.choose("Data", "Moons").choose("Algorithm", "Pocket").finish().page("Curves")
+    for keys in ((), ("F7",), ("Shift+F7", "F8", "F8")):
+        user.press(*keys).settle()
+        assert f"({page.mistakes.plot.lines[0].yData[-1]:.0f} mistakes)" in user.text("Accuracy")
+    assert not page.loss.isVisible()
+    user.choose("Algorithm", "Logistic").finish()
+    assert page.loss.heading.text() == "Cross-entropy"
+
+
+def test_the_weight_arrow_looks_perpendicular_on_unequal_axes(user):
+    stretched = points([[0, 0], [1000, 0], [0, 1], [1000, 1]], [0, 0, 0, 1])
+    user.window.take_up(for_table(stretched), Origin())
+    user.finish().page("Step")
+    pixel = user.settle().tab.stage.canvas.pixel
+    line, arrow = (
+        np.diff(drawn(user, n)[:2], axis=0)[0] / pixel for n in ("learned", "weight vector")
+    )
+    assert abs(line @ arrow) < 0.01 * np.hypot(*line) * np.hypot(*arrow)
+
+
+@pytest.mark.parametrize("text", ["−2.776e−17", "s = 123456.78 + 1,000,000", "w(x) = 0.00012345"])
+def test_no_number_is_cut_into_another(user, text):
+    def numbers(words):
+        return [
+            float(n.replace("−", "-").replace(",", "")) for n in re.findall(r"−?\d[\d,.e−]*", words)
+        ]
+
+    for width in range(5, 200, 3):
+        shown = numbers(fitted(user.window.fontMetrics(), text, width, rounding=True))
+        assert shown == pytest.approx(numbers(text)[: len(shown)], rel=0.05, abs=0)

@@ -96,7 +96,7 @@ def test_each_lesson_opens_whole_in_a_panel_that_covers_nothing(user):
         assert note.toPlainText() == user.session.experiment.note != ""
         assert note.verticalScrollBar().maximum() == 0, title
         assert user.tab.note.geometry().bottom() < user.tab.splitter.geometry().top()
-        assert (user.session.path, user.session.frame.trouble) == (None, "")
+        assert (user.document.origin.path, user.session.frame.trouble) == (None, "")
 
 
 def test_about_credits_mnist_and_the_shortcuts_are_listed(user):

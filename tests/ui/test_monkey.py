@@ -22,7 +22,6 @@ from slp_gui.core.learning.run import Run
 from slp_gui.core.numbers import percent
 from slp_gui.data.spreadsheet import point_rows, write_csv
 from slp_gui.experiment.lessons import lessons
-from slp_gui.experiment.text.wording import equation
 from tests.samples import DEGENERATE, clouds, idx_folder
 from tests.ui.driver import LEFT, Button, accept, breathe, wait
 from tests.ui.test_looks import controls
@@ -182,13 +181,13 @@ class Monkey:
         ]
         self.user.path = self.folder / "export"
         self.user.answers = [Button.Yes]
-        self.user.window.menus.actions[self.chance.choice(names)].trigger()
+        self.user.action(self.chance.choice(names)).trigger()
 
     def file(self):
         saving = self.chance.random() < 0.35
         self.user.path = self.folder / "saved.slp" if saving else self.chance.choice(self.files)
         self.user.answers = [self.chance.choice([Button.Discard, Button.Cancel])]
-        self.user.window.menus.actions["Save as" if saving else "Open"].trigger()
+        self.user.action("Save as" if saving else "Open").trigger()
 
     def close(self):
         font = self.user.window.usual_font
@@ -210,15 +209,15 @@ def check_agreement(user):
     dataset, problem = frame.experiment.dataset, evaluation.problem
     assert (problem.dataset, evaluation.run.settings) == (dataset, frame.experiment.settings)
     assert all(pinned.problem.dataset is dataset for pinned in frame.pinned.values() if pinned)
-    assert np.array_equal(evaluation.weights, evaluation.run.weights(evaluation.state))
+    assert np.array_equal(evaluation.model.weights, evaluation.run.weights(evaluation.state))
+    model, focus = frame.moment.focused.model, frame.moment.focused.focus
     if frame.step and len(dataset.y) < 10_000:
-        accuracy = problem.accuracy(evaluation.weights, problem.train, evaluation.run.settings.tie)
+        right = (model.predict(dataset.x[focus.rows]) == focus.truth)[: focus.train_count]
+        accuracy = right.sum() / max(len(right), 1)
         assert readout.accuracy.text().startswith(f"Training accuracy {percent(accuracy)}")
-    if dataset.is_planar:
-        slopes, offsets = (
-            part[frame.moment.neuron] for part in problem.inputs.own_units(evaluation.weights)
-        )
-        assert equation(slopes, offsets, problem.inputs.names) in readout.learned.text()
+    if dataset.is_planar and frame.moment.neuron is not None:
+        (slopes,), (offsets,) = model.own_units()
+        assert frame.moment.boundary.text in readout.learned.text()
         canvas = user.tab.stage.canvas
         if len(slopes) == 2 and (canvas.overlay.unit == 1).all() and np.abs(slopes).max() < 1e200:
             ends, reach = drawn(user, "learned"), np.abs(canvas.box.viewRange()).max()
@@ -237,11 +236,41 @@ def check_replay(user):
         assert np.array_equal(again.buffer, evaluation.state.buffer)
 
 
+class WorkGuard:
+    """Work is never replaced, nor the window closed on it, without a question."""
+
+    def __init__(self, user):
+        self.user, self.window = user, user.window
+        self.asked = len(user.messages)
+        self.at_stake = [
+            (document, document.origin) for document in self.documents() if self.is_work(document)
+        ]
+
+    def documents(self):
+        return [workspace.session.document for workspace in self.window.workspaces.values()]
+
+    @staticmethod
+    def is_work(document):
+        """Told from the experiment itself, not from the document's own opinion."""
+        experiment, origin = document.experiment, document.origin
+        edited_points = origin.built_in and not (
+            experiment.recipe or experiment.images or experiment.note
+        )
+        return document.unsaved and bool(origin.path or (edited_points and not experiment.pins))
+
+    def check(self):
+        if len(self.user.messages) == self.asked:
+            for document, origin in self.at_stake:
+                assert (self.user.window, document.origin) == (self.window, origin)
+
+
 def test_monkey(user, tmp_path):
     monkey = Monkey(user, tmp_path, int(os.environ.get("SLP_MONKEY_SEED", "0")))
     checked = 0
     for number in range(actions := int(os.environ.get("SLP_MONKEY_ACTIONS", "1000"))):
+        guard = WorkGuard(user)
         monkey.act()
+        guard.check()
         if user.tab:
             check_agreement(user)
             checked += user.evaluation is not None

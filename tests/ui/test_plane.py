@@ -9,6 +9,7 @@ from slp_gui.core.learning.run import Ending
 from slp_gui.core.rules import RULES
 from slp_gui.core.settings import Settings
 from slp_gui.experiment.experiment import Experiment
+from slp_gui.experiment.undo import Origin
 from tests.samples import DEGENERATE
 from tests.ui.driver import LEFT, cells
 
@@ -40,7 +41,7 @@ def test_the_classic_colours_and_the_shading(user):
 
 def test_mistakes_are_ringed_and_listed(user):
     user.choose("Data", "Moons").finish()
-    w = user.evaluation.weights[0]
+    w = user.evaluation.model.weights[0]
     wrong = (user.dataset.x @ w[:2] + w[2] >= 0) != user.dataset.y
     assert np.array_equal(drawn(user, "mistakes"), user.dataset.x[wrong])
     listed = [int(row[0]) - 1 for row in cells(user.page("Points").table) if row[4].endswith("✗")]
@@ -90,7 +91,7 @@ def test_pan_zoom_and_fit(user):
     assert np.ptp(box.viewRange()[1]) == pytest.approx(0.8 * np.ptp(fitted[1]))
     user.click("Fit")
     np.testing.assert_allclose(box.viewRange(), fitted)
-    assert not user.session.unsaved
+    assert not user.document.unsaved
 
 
 def test_with_live_on_the_line_retrains_in_mid_drag(user):
@@ -125,7 +126,7 @@ def test_the_recipe_and_new_data(user):
 def test_outputs_are_grouped_by_sign_and_linked_to_the_canvas(user):
     table = user.choose("Data", "Adaline clusters").finish().page("Points").table
     rows = cells(table)
-    assert (rows[0][0], rows[51][0]) == ("Output ≥ 0: 50", "Output < 0: 50")
+    assert (rows[0][0], rows[51][0]) == ("Score ≥ 0: 50", "Score < 0: 50")
     assert all(0.9 < float(row[4]) < 1.1 for row in rows[1:51])
     assert all(row[4].startswith("−") for row in rows[52:])
     QTest.mouseClick(
@@ -149,7 +150,7 @@ def test_homework_is_typed_in_and_matches_the_hand_calculation(user):
     QTest.keyClicks(QApplication.focusWidget(), "1")
     QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
     user.settle().type("Learning rate", "1").finish()
-    assert (user.evaluation.weights.tolist(), user.text("Outcome")) == (
+    assert (user.evaluation.model.weights.tolist(), user.text("Outcome")) == (
         [[2, 1, -3]],
         "Converged after 6 epochs, 11 updates",
     )
@@ -181,7 +182,7 @@ def test_many_points_become_a_density_image(user):
 def test_degenerate_data_through_every_rule_and_page(user, name):
     user.session.advisor.show_proof(True)
     for scale in ("none", "standard"):
-        user.window.take_up(Experiment(DEGENERATE[name], Settings(scale=scale, epochs=3)))
+        user.window.take_up(Experiment(DEGENERATE[name], Settings(scale=scale, epochs=3)), Origin())
         for rule in RULES.values():
             user.choose("Algorithm", rule.title).finish()
             for page in user.tab.inspector.names:

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from PySide6.QtCore import QLocale
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
 from slp_gui.core.learning.run import Ending, Run
@@ -30,7 +31,7 @@ def test_train_reproduces_the_viewer_and_the_line_is_seen_to_travel(user):
     assert user.text("Outcome") == "Converged after 256,111 epochs, 4,109,297 updates"
     assert steps == sorted(steps)
     assert len(set(steps)) > 5
-    assert user.tab.inspector.page("Curves").mistakes.lines[0].yData[-1] == 0
+    assert user.tab.inspector.page("curves").mistakes.plot.lines[0].yData[-1] == 0
 
 
 def test_pause_holds_and_train_goes_on_to_the_same_result(user):
@@ -45,9 +46,10 @@ def test_pause_holds_and_train_goes_on_to_the_same_result(user):
 
 
 def test_stop_ends_the_run_where_it_is_shown_and_reset_clears_it(user):
-    shown = endless(user).session.frame.step
-    user.press("Shift+F5").settle()
-    assert (user.evaluation.ending, user.player.run.latest.step) == (Ending.STOPPED, shown)
+    shown = endless(user).activate().session.frame.step
+    QTest.keySequence(user.window, "Shift+F5")
+    user.settle()
+    assert (user.evaluation.ending, user.run.latest.step) == (Ending.STOPPED, shown)
     assert user.text("Outcome").startswith("Stopped after")
     assert user.click("Reset").settle().text("Outcome") == "Not trained yet"
 
@@ -63,7 +65,7 @@ def test_stop_ends_the_run_where_it_is_shown_and_reset_clears_it(user):
     ],
 )
 def test_after_an_interruption_the_old_run_is_never_shown(user, interruption):
-    old, shown = endless(user).player.run, []
+    old, shown = endless(user).run, []
     interruption(user)
     user.player.framed.connect(lambda: shown.append(user.evaluation and user.evaluation.run))
     wait(lambda: user.evaluation and user.evaluation.run is not old)
@@ -77,7 +79,7 @@ def test_switching_tabs_and_closing_in_mid_run(user):
     user.click("Train")
     wait(lambda: user.session.frame.step > 0)
     assert plane.playing
-    assert user.evaluation.problem.inputs.images
+    assert user.evaluation.problem.features.images
 
 
 @pytest.mark.parametrize("locale", ["en_US", "de_DE", "ko_KR"])
@@ -136,11 +138,11 @@ def test_one_click_speeds_the_viewer_up_and_undo_brings_the_slow_run_back(user):
 
 def test_a_rate_changed_while_paused_takes_effect_from_there(user):
     user.choose("Data", "Adaline clusters").choose("Step by", "by epoch").press("F8", "F8").settle()
-    before = user.evaluation.weights
+    before = user.evaluation.model.weights
     user.type("Learning rate", "0.001").settle()
-    assert (user.session.frame.step, (user.evaluation.weights == before).all()) == (200, True)
+    assert (user.session.frame.step, (user.evaluation.model.weights == before).all()) == (200, True)
     run = user.finish().evaluation.run
-    assert run.course.rates == ((0, 0.05), (200, 0.001))
+    assert run.rates == ((0, 0.05), (200, 0.001))
     assert (Run(run.problem, run.settings, run.course).train().buffer == run.latest.buffer).all()
 
 
@@ -166,7 +168,7 @@ from slp_gui.ui.shell import main_window
 start = main_window.MainWindow.start
 def check(window, path):
     print(window.isVisible(), sorted({"numba", "highspy", "scipy", "PIL"} & set(sys.modules)))
-    window.workspace.session.player.framed.connect(window.close)
+    window.workspace.session.framed.connect(window.close)
     start(window, path)
 main_window.MainWindow.start = check
 sys.exit(app.main())
@@ -175,3 +177,36 @@ sys.exit(app.main())
         [sys.executable, "-c", script], capture_output=True, text=True, env=os.environ, timeout=120
     )
     assert (done.returncode, done.stdout.strip()) == (0, "True []")
+
+
+def test_the_collector_never_breaks_a_tuple_that_a_worker_is_building():
+    script = """
+import threading
+from PySide6.QtCore import QCoreApplication
+from slp_gui.ui.shell.collector import Collector
+app = QCoreApplication([])
+collector, asked, answered = Collector(app), threading.Semaphore(0), threading.Semaphore(0)
+def items():
+    for number in range(40):
+        asked.release()
+        answered.acquire()
+        yield [number]
+worker = threading.Thread(target=lambda: print(len(tuple(items()))))
+worker.start()
+def never(*_):
+    raise SystemExit("It lists objects, and so holds on to the tuple.")
+import gc
+gc.get_objects = gc.get_referrers = never
+kept = []
+for _ in range(40):
+    asked.acquire()
+    kept.append([[] for _ in range(3_000)])
+    collector._timer.timeout.emit()
+    answered.release()
+worker.join()
+print(gc.get_freeze_count() > 100_000)
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, timeout=120
+    )
+    assert (done.stdout.split(), done.stderr) == (["40", "True"], "")

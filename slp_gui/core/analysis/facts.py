@@ -1,37 +1,33 @@
-"""What can be known about one neuron's task before it trains. Each fact is worked out once."""
+"""What can be known about a task before it is trained. Each fact is worked out once."""
 
 from functools import cached_property
 
 import numpy as np
 
-from slp_gui.core.analysis.least_squares import LeastSquaresFit
+from slp_gui.core.analysis.least_squares import LeastSquaresFit, least_squares_fit
 from slp_gui.core.analysis.margin import Margin, fed_margin
 from slp_gui.core.analysis.separability import SECONDS, UNDECIDED, Verdict, decide, is_large
 from slp_gui.core.dataset import Array
 from slp_gui.core.errors import InputError, Watch
+from slp_gui.core.features import column_statistics
 from slp_gui.core.numbers import rounded
 from slp_gui.core.problem import Problem
-from slp_gui.core.settings import LIMITS, Settings
+from slp_gui.core.settings import SETTINGS, Settings
 
 PATIENT_SECONDS = 60.0
+_UNEQUAL = 10
+_MOST_KEPT = 6
 
 
 class Facts:
-    """Used by one thread at a time. A `patient` user has asked to wait for a large set."""
+    """About one neuron's task."""
 
-    def __init__(
-        self, problem: Problem, settings: Settings, neuron: int, patient: bool = False
-    ) -> None:
+    def __init__(self, problem: Problem, settings: Settings, neuron: int, patient: bool) -> None:
         self.problem, self.settings, self.neuron, self.patient = problem, settings, neuron, patient
         self._verdict: Verdict | None = None
         self._margins: dict[tuple[float, str], Margin | None] = {}
         self._others: dict[Settings, bool] = {}
-
-    def serves(self, problem: Problem, settings: Settings, neuron: int) -> bool:
-        return problem is self.problem and (settings.tie, neuron) == (
-            self.settings.tie,
-            self.neuron,
-        )
+        self._fits: dict[float, LeastSquaresFit | None] = {}
 
     def verdict(self, watch: Watch) -> Verdict:
         if self._verdict is None:
@@ -77,20 +73,22 @@ class Facts:
         """The same line, as weights on another problem's inputs."""
         if other is self.problem:
             return weights
-        slopes, intercepts = self.problem.inputs.own_units(weights[None])
-        inputs = other.inputs
+        slopes, intercepts = self.problem.features.own_units(weights[None])
+        features = other.features
         with np.errstate(all="ignore"):
-            bias_weight = (intercepts[0] + slopes[0] @ inputs.offset) / inputs.bias_value
-            return np.append(slopes[0] * inputs.spread, bias_weight)
+            bias_weight = (intercepts[0] + slopes[0] @ features.offset) / features.bias_value
+            return np.append(slopes[0] * features.spread, bias_weight)
 
     @cached_property
     def fitting_bias(self) -> float:
         """A round bias value of about the size of the other inputs."""
         rows = self.problem.train
-        fed = self.problem.inputs.fed(rows[:: 1 + len(rows) // 1_000])[:, :-1]
+        fed = self.problem.fed(rows[:: 1 + len(rows) // 1_000])[:, :-1]
         size = float(np.sqrt(np.mean(fed**2)))
         return (
-            1.0 if 0.2 < size < 3 or not size else rounded(min(size, LIMITS["bias_value"].high), 1)
+            1.0
+            if 0.2 < size < 3 or not size
+            else rounded(min(size, SETTINGS["bias_value"].limit.high), 1)
         )
 
     @cached_property
@@ -99,6 +97,52 @@ class Facts:
         return not ((signs > 0).any() and (signs < 0).any())
 
     @cached_property
-    def fit(self) -> LeastSquaresFit | None:
-        moments = self.problem.moments(self.neuron)
-        return LeastSquaresFit.of(moments) if moments else None
+    def badly_scaled(self) -> bool:
+        """Whether some raw input varies little beside the largest input or the bias value."""
+        features = self.problem.features
+        if features.images or features.standardised:
+            return False
+        low, high, mean, deviation = column_statistics(self.problem.values, self.problem.train)
+        varying = low < high
+        largest = max(float(np.maximum(np.abs(mean), deviation).max()), abs(features.bias_value))
+        if not varying.any():
+            return False
+        least = min(float(deviation[varying].min()), abs(features.bias_value) or np.inf)
+        return largest > _UNEQUAL * least
+
+    def fit(self, penalty: float, watch: Watch) -> LeastSquaresFit | None:
+        if penalty not in self._fits:
+            self._fits = {penalty: least_squares_fit(self.problem, self.neuron, penalty, watch)}
+        return self._fits[penalty]
+
+
+class FactBook:
+    """The facts about each of a problem's neurons. One thread uses it at a time.
+
+    patient: the user has asked to wait for a large set to be decided.
+    """
+
+    def __init__(self, problem: Problem, settings: Settings, patient: bool = False) -> None:
+        self.problem, self.settings, self.patient = problem, settings, patient
+        self._facts: dict[int, Facts] = {}
+
+    def serves(self, problem: Problem, settings: Settings) -> bool:
+        return problem is self.problem and settings.tie == self.settings.tie
+
+    def about(self, neuron: int) -> Facts:
+        if neuron not in self._facts:
+            if len(self._facts) >= _MOST_KEPT:
+                self._facts.clear()
+            self._facts[neuron] = Facts(self.problem, self.settings, neuron, self.patient)
+        return self._facts[neuron]
+
+    @cached_property
+    def of_pairs(self) -> "FactBook | None":
+        """About each pair of classes; None where there are too many."""
+        if self.problem.coding.pairwise:
+            return self
+        settings = self.settings.changed(multiclass="pairwise")
+        try:
+            return FactBook(Problem(self.problem.dataset, settings), settings, self.patient)
+        except InputError:
+            return None

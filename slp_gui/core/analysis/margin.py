@@ -9,15 +9,21 @@ from slp_gui.core.errors import Watch, unwatched
 from slp_gui.core.problem import Problem
 
 _MOST_VALUES = 4_000_000
-_MOST_WORK = 200_000_000
+_MOST_WORK = 3_000_000_000
+_MOST_ROUNDS = 5_000
+_TOLERANCE = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
 class Margin:
-    """`separator` is a u with t·u·x ≥ 1 for every fed sample; `radius` is the largest ‖x‖."""
+    """`separator` is a u with t·u·x ≥ 1 for every fed sample; `radius` is the largest ‖x‖.
+
+    exact: no wider margin exists. Otherwise `width` is only a lower bound on the widest.
+    """
 
     separator: Array
     radius: float
+    exact: bool
 
     @property
     def width(self) -> float:
@@ -33,8 +39,11 @@ class Margin:
             return float(np.nan_to_num(gap @ gap, nan=np.inf, posinf=np.inf))
 
 
-def _shortest(z: Array, start: Array, watch: Watch) -> Array | None:
-    """Minimise ‖u‖ with z·u ≥ 1, by active sets. Every iterate separates, as `start` must."""
+def _shortest(z: Array, start: Array, watch: Watch) -> tuple[Array, bool] | None:
+    """Minimise ‖u‖ with z·u ≥ 1, by active sets; and whether the least was reached.
+
+    Every iterate separates, as `start` must.
+    """
     with np.errstate(all="ignore"):
         margins = z @ start
         if not 0 < margins.min() < np.inf:
@@ -42,33 +51,45 @@ def _shortest(z: Array, start: Array, watch: Watch) -> Array | None:
         u = start / margins.min()
         if not np.isfinite(u @ u):
             return None
-        active = [int(margins.argmin())]
-        for _ in range(min(500, _MOST_WORK // (z.size + z.shape[1] ** 3 // 4) + 1)):
+        active, widest, work = [int(margins.argmin())], np.inf, 0
+        for _ in range(_MOST_ROUNDS):
             watch(0.0)
+            work += 4 * z.size + 8 * len(active) ** 2 * z.shape[1]
+            if work > _MOST_WORK:
+                break
             inverse = np.linalg.pinv(z[active], rcond=1e-15)
             target = inverse.sum(axis=1)
-            slack, fall = np.maximum(z @ u - 1, 0), z @ (u - target)
-            room = np.where(fall > 1e-9, slack / fall, np.inf)
-            room[active] = np.inf
-            blocker = int(room.argmin())
-            if room[blocker] < 1:
-                u = u + room[blocker] * (target - u)
+            share, blocker = _first_obstacle(z, u, target, active)
+            if share < 1:
+                u = u + share * (target - u)
                 active.append(blocker)
                 continue
-            u = target
-            multipliers = target @ inverse
-            if len(active) == 1 or multipliers.min() >= 0:
+            u, multipliers = target, target @ inverse
+            if len(active) == 1 or multipliers.min() >= -1e-12 * multipliers.max():
+                # No margin is wider than the distance to any point in the hull of the rows.
+                shares = np.maximum(multipliers, 0)
+                widest = float(np.linalg.norm(shares @ z[active]) / shares.sum())
                 break
             active.pop(int(multipliers.argmin()))
         least = (z @ u).min()
-        return u / least if least > 0 and 0 < u @ u < np.inf else None
+        if not (least > 0 and 0 < u @ u < np.inf):
+            return None
+        return u / least, bool(abs(widest * np.linalg.norm(u / least) - 1) <= _TOLERANCE)
+
+
+def _first_obstacle(z: Array, u: Array, target: Array, active: list[int]) -> tuple[float, int]:
+    """How far u can move towards `target`, as a share of the way, and the row that stops it."""
+    slack, fall = np.maximum(z @ u - 1, 0), z @ (u - target)
+    room = np.where(fall > 1e-9, slack / fall, np.inf)
+    room[active] = np.inf
+    return float(room.min()), int(room.argmin())
 
 
 def _signed(problem: Problem, neuron: int) -> Array | None:
     rows = problem.rows_of(neuron)
-    if len(rows) * problem.inputs.size > _MOST_VALUES:
+    if len(rows) * problem.features.size > _MOST_VALUES:
         return None
-    return problem.inputs.fed(rows) * problem.signs(neuron, rows)[:, None]
+    return problem.fed(rows) * problem.signs(neuron, rows)[:, None]
 
 
 def fed_margin(
@@ -76,15 +97,16 @@ def fed_margin(
 ) -> Margin | None:
     """The margin as the neuron meets it, with the bias value as one more input."""
     z = _signed(problem, neuron)
-    separator = None if z is None else _shortest(z, witness, watch)
-    if z is None or separator is None:
+    found = None if z is None else _shortest(z, witness, watch)
+    if z is None or found is None:
         return None
-    return Margin(separator, float(np.sqrt(np.einsum("ij,ij->i", z, z).max())))
+    separator, exact = found
+    return Margin(separator, float(np.sqrt(np.einsum("ij,ij->i", z, z).max())), exact)
 
 
 def widest_line(problem: Problem, neuron: int, witness: Array, watch: Watch = unwatched) -> Array:
     """Fed weights of the line farthest from both classes, scaled to score ±1 at the nearest."""
-    z, bias = _signed(problem, neuron), problem.inputs.bias_value
+    z, bias = _signed(problem, neuron), problem.features.bias_value
     if z is None:
         return witness
     # So large a bias input makes the intercept all but free, as it is for a geometric margin.
@@ -94,7 +116,8 @@ def widest_line(problem: Problem, neuron: int, witness: Array, watch: Watch = un
     lever = 1e3 * float(np.abs(z[:, :-1]).max()) or 1.0
     z[:, -1:] = sides * lever
     start = np.append(witness[:-1], (witness[-1] * bias + witness[:-1] @ centre) / lever)
-    u = _shortest(z, start, watch)
-    if u is None:
+    found = _shortest(z, start, watch)
+    if found is None:
         return witness
+    u = found[0]
     return np.append(u[:-1], (u[-1] * lever - u[:-1] @ centre) / bias if bias else 0.0)

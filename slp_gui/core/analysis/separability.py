@@ -10,7 +10,7 @@ import numpy as np
 from slp_gui.core.classes import TIE_WINNER
 from slp_gui.core.dataset import Array
 from slp_gui.core.errors import Cancelled, Watch, unwatched
-from slp_gui.core.inputs import blocks
+from slp_gui.core.features import blocks
 from slp_gui.core.problem import Problem
 
 SECONDS = 5.0
@@ -38,32 +38,32 @@ UNDECIDED = Verdict(None)
 
 def is_large(problem: Problem, neuron: int) -> bool:
     """Whether deciding would take many seconds, as it does for whole image sets."""
-    return problem.inputs.size > 200 and len(problem.rows_of(neuron)) > 2_000
+    return problem.features.size > 200 and len(problem.rows_of(neuron)) > 2_000
 
 
 def decide(
     problem: Problem, neuron: int, tie: str, watch: Watch = unwatched, seconds: float = SECONDS
 ) -> Verdict:
     deadline = time.perf_counter() + seconds
-    inputs, all_rows = problem.inputs, problem.rows_of(neuron)
-    rows = all_rows[:: 1 + len(all_rows) * (inputs.size + 1) // _MOST_VALUES]
+    features, all_rows = problem.features, problem.rows_of(neuron)
+    rows = all_rows[:: 1 + len(all_rows) * (features.size + 1) // _MOST_VALUES]
     if not len(rows):
         return UNDECIDED
-    signs, biased = problem.signs(neuron, rows), inputs.bias_value != 0
+    signs, biased = problem.signs(neuron, rows), features.bias_value != 0
 
     # Moving and stretching the axes changes no answer but keeps the program well conditioned.
-    sample = inputs.fed(rows[:: 1 + len(rows) // 1_000])
+    sample = problem.fed(rows[:: 1 + len(rows) // 1_000])
     centre = np.median(sample, axis=0) * biased
     centre[-1] = 0
     distances = np.abs(sample - centre)
     spread = np.median(distances, axis=0)
     spread = np.where(spread > 0, spread, distances.max(axis=0))
     spread = np.where(spread > 1e-250, spread, 1.0 if spread[:-1].max() == 0 else spread[:-1].max())
-    z = np.empty((len(rows), inputs.size + 1))
-    for piece in blocks(np.arange(len(rows)), inputs.size):
+    z = np.empty((len(rows), features.size + 1))
+    for piece in blocks(np.arange(len(rows)), features.size):
         watch(0.0)
         with np.errstate(over="ignore", invalid="ignore"):
-            block = (inputs.fed(rows[piece]) - centre) / spread
+            block = (problem.fed(rows[piece]) - centre) / spread
             z[piece] = (
                 block * (signs[piece] / np.maximum(np.abs(block).max(axis=1), 1e-300))[:, None]
             )
@@ -87,7 +87,7 @@ def decide(
                 return UNDECIDED
             weights = direction / spread
             if biased:
-                weights[-1] -= (weights * centre).sum() / inputs.bias_value
+                weights[-1] -= (weights * centre).sum() / features.bias_value
             if strict.all():
                 return Verdict(True, weights if np.isfinite(weights).all() else None)
             on_line = rows[margins <= _TINY]
@@ -170,9 +170,9 @@ def _widest_gap(
 
 def _exact_rows(problem: Problem, neuron: int, rows: Array) -> list[list[Fraction]]:
     """sign · (inputs, 1) for each row, in the decimals that the user sees."""
-    inputs, biased = problem.inputs, problem.inputs.bias_value != 0
+    biased = problem.features.bias_value != 0
     # Scaling changes nothing where there is a bias, and the unscaled values carry no rounding.
-    values = inputs.values[rows] if biased else inputs.fed(rows)[:, :-1]
+    values = problem.values[rows] if biased else problem.fed(rows)[:, :-1]
     return [
         [int(sign) * Fraction(repr(value)) for value in [*row, int(biased)]]
         for sign, row in zip(problem.signs(neuron, rows), values.tolist(), strict=True)

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from slp_gui.core.analysis.evaluation import Evaluation
 from slp_gui.core.dataset import Array, Dataset
 from slp_gui.core.errors import InputError, Watch, unwatched
 from slp_gui.core.learning.learner import thread_count
 from slp_gui.core.learning.run import Ending, Run
 from slp_gui.core.numbers import Limit, rounded
 from slp_gui.core.problem import Problem
-from slp_gui.core.settings import LIMITS, Settings, next_seed
+from slp_gui.core.settings import SETTINGS, Settings, next_seed
 
-METRICS = {"epochs": "Epochs to converge", "accuracy": "Accuracy", "error": "Squared error"}
+METRICS = {"epochs": "Epochs to converge", "accuracy": "Accuracy", "error": "Loss"}
 STEPS_LIMIT = Limit("Steps", 2, 50, whole=True)
 SEEDS_LIMIT = Limit("Seeds", 1, 50, whole=True)
 
@@ -28,7 +29,9 @@ class Axis:
     def between(cls, setting: str, low: float, high: float, steps: int) -> "Axis":
         """Round values in even ratios, or in even steps where the range touches zero."""
         if not low < high:
-            raise InputError(f"{LIMITS[setting].title}: the range must end above its start.")
+            raise InputError(
+                f"{SETTINGS[setting].limit.title}: the range must end above its start."
+            )
         spaced = (np.geomspace if low * high > 0 else np.linspace)(low, high, steps)
         return cls(setting, tuple(dict.fromkeys(rounded(value, 3) for value in spaced)))
 
@@ -85,7 +88,7 @@ class Sweep:
                 settings = self.settings(row, column, self.seeds[index])
                 if problem is None or not problem.serves(dataset, settings):
                     problem = Problem(dataset, settings)
-                run = Run(problem, settings, rewindable=False, threads=1)
+                run = Run(problem, settings, rewindable=False, logged=False, threads=1)
                 run.train(watch)
                 self._record((row, column, index), run)
 
@@ -94,12 +97,11 @@ class Sweep:
             list(pool.map(fill_line, *zip(*lines, strict=True)))
 
     def _record(self, place: tuple[int, int, int], run: Run) -> None:
-        problem, state, ending = run.problem, run.latest, run.ending
+        state, ending = run.latest, run.ending
         accuracy = error = np.inf
         if ending is not Ending.DIVERGED:
-            rows = problem.test if len(problem.test) else problem.train
-            accuracy = problem.accuracy(run.weights(state), rows, run.settings.tie) or 0.0
-            error = run.squared_error(state)
+            result = Evaluation.of(run, state)
+            accuracy, error = (result.test or result.train).accuracy, result.loss()
         self._endings[place] = ending
         self._results["accuracy"][place], self._results["error"][place] = accuracy, error
         converged = ending is Ending.CONVERGED
@@ -119,7 +121,7 @@ class Sweep:
         badness = np.where(np.isinf(values), np.inf, -values if metric == "accuracy" else values)
         middle = int(np.argsort(badness, kind="stable")[len(values) // 2])
         endings = self._endings[row, column].tolist()
-        unfinished = endings.count(Ending.EPOCH_LIMIT) * self.base.rule.mistake_driven
+        unfinished = endings.count(Ending.EPOCH_LIMIT) if self.base.rule.mistake_driven else 0
         known = values[np.isfinite(values)] if metric == "accuracy" else values
         return Cell(
             float(values[middle]),

@@ -51,4 +51,4 @@ def deskewer() -> Kernel:
                         upright[index, row, column] = (1 - right) * previous + right * value + 0.5
                     previous = value
 
-    return compiled(deskew, (), array(np.uint8, 3), array(np.uint8, 3, writable=True))
+    return compiled(deskew, {}, array(np.uint8, 3), array(np.uint8, 3, writable=True))

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from slp_gui.core.learning.state import UPDATES, State
+from slp_gui.core.learning.state import State
 
 MAX_BYTES = 40_000_000
 MAX_CHECKPOINTS = 16_384
@@ -40,11 +40,11 @@ class History:
         saved = self._saved
         return State(self._shape, saved[bisect_right(saved, step, key=lambda s: s[0]) - 1][1])
 
-    def before_update(self, neuron: int, number: int) -> State:
-        """A copy of the last checkpoint before the neuron's update `number`, counted from 1."""
+    def before_update(self, neuron: int | None, number: int) -> State:
+        """A copy of the last checkpoint before update `number`, counted from 1."""
         saved = self._saved
         index = bisect_right(
-            saved, number - 1, key=lambda s: int(State(self._shape, s[1]).counts[neuron, UPDATES])
+            saved, number - 1, key=lambda each: State(self._shape, each[1]).updates_of(neuron)
         )
         return State(self._shape, saved[index - 1][1])
 

@@ -1,223 +1,171 @@
 """Moving a state forward: the bridge between a problem's arrays and the compiled loop."""
 
 import os
+from bisect import bisect_right
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from slp_gui.core.chance import Purpose, generator
-from slp_gui.core.classes import TIE_WINNER, sides_of
+from slp_gui.core.classes import TIE_WINNER
 from slp_gui.core.dataset import Array
-from slp_gui.core.errors import InputError
-from slp_gui.core.learning.state import (
-    FEWEST,
+from slp_gui.core.kernels.layout import (
+    ORDERS,
     ROW,
     RUNNING,
-    SEEN,
     STATUS,
     STEP,
     UPDATES,
-    Shape,
-    State,
+    Goal,
+    Log,
+    Samples,
+    Task,
+    Tuning,
+    read_only,
 )
-from slp_gui.core.problem import WORTH_A_THREAD, Problem
-from slp_gui.core.rules import POCKET_EVERY_UPDATE_ROWS, ErrorTerm, Report
+from slp_gui.core.learning.paper import Rounding
+from slp_gui.core.learning.state import State
+from slp_gui.core.model import WORTH_A_THREAD
+from slp_gui.core.problem import Problem
+from slp_gui.core.rules import POCKET_EVERY_UPDATE_ROWS, SQUARED_LOSS
 from slp_gui.core.settings import Settings
 
-Rates = tuple[tuple[int, float], ...]
-"""(step, rate) pairs in order, the first at step 0: each rate holds for the steps after its own."""
-
-Update = tuple[int, int]
-"""A neuron and the number of one of its updates, from 1."""
-NO_UPDATE = (-1, 0)
-
 BLOW_UP = 1e6
-"""Adaline has diverged once an error is this many times the largest that it could start with."""
-
-_LARGEST_IMAGE_WEIGHT = 1e6
+"""A run has diverged once an error is this many times the largest that it could start with."""
+_MOST_THREADS = 8
 
 
 def thread_count() -> int:
     return os.cpu_count() or 1
 
 
-def starting_weights(problem: Problem, settings: Settings) -> Array:
-    """(neurons, inputs + 1) float64, the bias weight last."""
-    shape = (problem.neurons, problem.inputs.size + 1)
-    if settings.start:
-        if len(settings.start) != shape[1]:
-            raise InputError(
-                f"This neuron has {shape[1]} weights, the bias weight last; "
-                f"{len(settings.start)} were given."
-            )
-        return np.tile(np.array(settings.start, float), (shape[0], 1))
-    if settings.init == "zeros":
-        return np.zeros(shape)
-    random = generator(settings.seed, Purpose.WEIGHTS)
-    return random.random(shape) if settings.init == "uniform" else random.normal(0, 0.001, shape)
+def mistake_size(problem: Problem, settings: Settings) -> float:
+    """|e| when a perceptron is wrong."""
+    return 2.0 if settings.targets == "signed" and not problem.coding.joint else 1.0
 
 
-def first_state(problem: Problem, settings: Settings, start: Array) -> State:
-    inputs, report = problem.inputs, settings.rule.report
-    if start.shape != (problem.neurons, inputs.size + 1):
-        raise InputError("The starting weights do not fit this data.")
-    if inputs.images and np.abs(start).max() > _LARGEST_IMAGE_WEIGHT:
-        raise InputError(f"For images, starting weights go up to {_LARGEST_IMAGE_WEIGHT:,.0f}.")
-    has_memory = report is not Report.LAST or settings.batched
-    state = State(Shape(problem.neurons, inputs.width, inputs.dtype, has_memory))
-    state.weights[:, : inputs.size + 1] = start
-    if report is Report.BEST:
-        state.memory[:] = state.weights
-        for neuron in range(problem.neurons):
-            rows = problem.rows_of(neuron)
-            sides = sides_of(problem.scores(start[neuron : neuron + 1], rows)[:, 0], settings.tie)
-            state.counts[neuron, FEWEST] = np.count_nonzero(
-                sides != (problem.signs(neuron, rows) > 0)
-            )
-    return state
+@dataclass(frozen=True)
+class Stretch:
+    """The steps after `start`, for as long as the learning rate stays the same."""
+
+    start: int
+    rate: float
+    rounding: Rounding
 
 
-def current_weights(problem: Problem, state: State) -> Array:
-    """(neurons, inputs + 1) float64: the weights that the rule is moving."""
-    return state.weights[:, : problem.inputs.size + 1].astype(np.float64)
+def stretch_after(stretches: Sequence[Stretch], step: int) -> int:
+    """The index of the stretch that holds the step after `step`."""
+    return bisect_right(stretches, step, key=lambda stretch: stretch.start) - 1
 
 
-def reported_weights(problem: Problem, settings: Settings, state: State) -> Array:
-    """(neurons, inputs + 1) float64: the rule's answer."""
-    weights = current_weights(problem, state)
-    memory = state.memory[:, : weights.shape[1]].astype(np.float64)
-    match settings.rule.report:
-        case Report.BEST:
-            return memory
-        case Report.MEAN:
-            # An update at step t is missing from the first t − 1 terms of the sum over steps.
-            return weights - memory / np.maximum(state.counts[:, SEEN, None], 1)
-        case Report.LAST:
-            return weights
+def _blow_up(problem: Problem, settings: Settings, start: Array) -> float:
+    if settings.rule.loss is not SQUARED_LOSS and not settings.penalty:
+        return np.inf
+    size, radius = float(np.linalg.norm(start, axis=1).max()), problem.radius_squared**0.5
+    return BLOW_UP * (1 + size * radius)
+
+
+def _neuron_groups(problem: Problem, threads: int) -> list[tuple[int, int]]:
+    """The ranges of neurons that can train side by side."""
+    n = len(problem.train)
+    # A pocket that is checked after every update passes over all rows, so it stays whole.
+    worthwhile = n > POCKET_EVERY_UPDATE_ROWS and n * problem.step_cost > WORTH_A_THREAD
+    groups = 1
+    if worthwhile and not problem.coding.joint:
+        groups = max(1, min(threads, problem.neurons // 2, _MOST_THREADS))
+    return list(pairwise(problem.neurons * group // groups for group in range(groups + 1)))
 
 
 class Learner:
-    """Advances states of one run. It owns scratch memory, so one thread uses it at a time.
-
-    curves: (recorded epochs, neurons, 2); the kernel writes mistakes and summed squared error.
-    """
+    """Advances states of one run. It owns scratch memory, so one thread uses it at a time."""
 
     def __init__(
         self,
         problem: Problem,
         settings: Settings,
         start: Array,
-        rates: Rates,
-        curves: Array,
+        stretches: Sequence[Stretch],
+        log: Log,
         threads: int,
     ) -> None:
-        from slp_gui.core.kernels.loop import ORDERS, trainer
+        from slp_gui.core.kernels.loop import trainer
 
-        inputs, rule = problem.inputs, settings.rule
-        self._problem, self._rates, self._curves = problem, rates, curves
+        self._problem, self._stretches, self._log = problem, stretches, log
         self._kernel = trainer(
-            rule.error,
-            rule.report,
-            settings.batched,
-            inputs.images,
-            inputs.lanes,
-            problem.fixed_width,
+            settings.rule,
+            problem.features.layout,
+            single=problem.neurons == 1,
+            batch=settings.batched,
+            penalised=settings.penalty > 0,
+            joint=problem.coding.joint,
         )
-        error_limit = np.inf
-        if rule.error is ErrorTerm.LINEAR:
-            reach = float(np.linalg.norm(start, axis=1).max()) * inputs.radius_squared**0.5
-            error_limit = BLOW_UP * (1 + reach)
-        self._constants = (
-            ORDERS.index(settings.order),
-            settings.seed,
-            TIE_WINNER[settings.tie],
-            settings.mistake_size,
-            error_limit,
-        )
-        self._work = problem.step_cost
-        # A pocket that is checked after every update passes over all rows, so it stays whole.
-        n = len(problem.train)
-        divisible = n > POCKET_EVERY_UPDATE_ROWS and n * self._work > WORTH_A_THREAD
-        groups = max(1, min(threads, problem.neurons // 2, 8)) if divisible else 1
-        edges = [problem.neurons * group // groups for group in range(groups + 1)]
-        self._groups = list(pairwise(edges))
-        self._scratch = [
-            (inputs.scratch_row(), np.zeros(len(problem.train) + 1, np.uint32))
-            for _ in self._groups
+        blow_up = _blow_up(problem, settings, start)
+        self._tunings = [
+            Tuning(
+                order=ORDERS.index(settings.order),
+                seed=settings.seed,
+                rate=float(stretch.rate),
+                penalty=float(settings.penalty),
+                mistake_size=mistake_size(problem, settings),
+                tie_winner=TIE_WINNER[settings.tie],
+                tie_width=stretch.rounding.tie_width,
+                weight_scale=stretch.rounding.weight_scale,
+                blow_up=blow_up,
+                bias=problem.features.size,
+            )
+            for stretch in stretches
         ]
+        self._shares = [self._share(*group) for group in _neuron_groups(problem, threads)]
+        samples, task = self._shares[0]
+        self._everyone = samples, task._replace(last=problem.neurons)
+
+    def _share(self, first: int, last: int) -> tuple[Samples, Task]:
+        """What one thread needs to train a range of neurons."""
+        problem = self._problem
+        order, scores = np.zeros(len(problem.train) + 1, np.uint32), np.zeros(problem.neurons)
+        task = Task(
+            read_only(problem.labels), read_only(problem.coding.signs), order, scores, first, last
+        )
+        return problem.features.for_kernel(problem.encoded, problem.train), task
 
     @property
     def is_parallel(self) -> bool:
-        return len(self._groups) > 1
+        return len(self._shares) > 1
 
-    def advance(self, state: State, until: int, update: Update = NO_UPDATE) -> None:
-        """Go on to step `until`, the run's ending or the step that makes `update`."""
+    def advance(self, state: State, goal: Goal) -> None:
+        """Go on to the goal, or to the run's ending."""
         n = len(self._problem.train)
-        everyone = (0, self._problem.neurons)
-        watched, number = update
-        while state.step < until and state.status == RUNNING:
-            step = state.step
-            stop = min([until, *(start for start, _ in self._rates if start > step)])
-            if self.is_parallel and watched < 0:
+        while state.step < goal.step and state.status == RUNNING:
+            step, stop = state.step, goal.step
+            index = stretch_after(self._stretches, step)
+            if index + 1 < len(self._stretches):
+                stop = min(stop, self._stretches[index + 1].start)
+            tuning = self._tunings[index]
+            if self.is_parallel and not goal.updates:
                 # An epoch's last step decides the ending, for which all neurons must be in step.
                 stop = min(stop, (step // n + 1) * n)
-                if (stop - step) * self._work > WORTH_A_THREAD:
-                    self._in_parallel(state, stop - 1)
-            self._call(state, state.clock, stop, everyone, 0, update)
-            if watched >= 0 and state.counts[watched, UPDATES] >= number:
+                if (stop - step) * self._problem.step_cost > WORTH_A_THREAD:
+                    self._in_parallel(state, Goal(stop - 1), tuning)
+            self._kernel(
+                goal._replace(step=stop), state.neurons, *self._everyone, tuning, self._log
+            )
+            if goal.updates and state.counts[goal.first : goal.last, UPDATES].sum() >= goal.updates:
                 return
 
-    def _in_parallel(self, state: State, until: int) -> None:
+    def _in_parallel(self, state: State, goal: Goal, tuning: Tuning) -> None:
         before = state.buffer.copy()
-        clocks = [state.clock.copy() for _ in self._groups]
-        with ThreadPoolExecutor(len(self._groups) - 1) as pool:
-            others = [
-                pool.submit(self._call, state, clocks[index], until, group, index, NO_UPDATE)
-                for index, group in enumerate(self._groups)
-                if index
-            ]
-            self._call(state, clocks[0], until, self._groups[0], 0, NO_UPDATE)
-        for other in others:
-            other.result()
-        if any(clock[STATUS] != RUNNING for clock in clocks):
+        copies = [state.neurons._replace(clock=state.clock.copy()) for _ in self._shares]
+
+        def train(index: int) -> None:
+            self._kernel(goal, copies[index], *self._shares[index], tuning, self._log)
+
+        with ThreadPoolExecutor(len(copies) - 1) as pool:
+            others = pool.map(train, range(1, len(copies)))
+            train(0)
+            list(others)
+        if any(each.clock[STATUS] != RUNNING for each in copies):
             state.buffer[:] = before  # A neuron blew up; one thread stops them all at that step.
         else:
-            state.clock[[STEP, ROW]] = clocks[0][[STEP, ROW]]
-
-    def _call(
-        self,
-        state: State,
-        clock: Array,
-        until: int,
-        neurons: tuple[int, int],
-        thread: int,
-        update: Update,
-    ) -> None:
-        problem = self._problem
-        fed, order = self._scratch[thread]
-        self._kernel(
-            problem.inputs.x,
-            problem.inputs.scaling,
-            fed,
-            problem.train,
-            state.weights,
-            state.memory,
-            state.counts,
-            state.sums,
-            clock,
-            problem.coding.labels,
-            problem.coding.signs,
-            order,
-            self._curves,
-            self._constants,
-            rate_after(self._rates, int(clock[STEP])),
-            until,
-            neurons,
-            update,
-        )
-
-
-def rate_after(rates: Rates, step: int) -> float:
-    """The learning rate of the step that follows `step`."""
-    return next(rate for start, rate in reversed(rates) if start <= step)
+            state.clock[[STEP, ROW]] = copies[0].clock[[STEP, ROW]]

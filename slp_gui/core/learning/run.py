@@ -1,43 +1,31 @@
 """A run: a problem, its settings and its checkpoints. Any moment is a checkpoint plus a replay."""
 
-import copy
 import threading
 import time
-from dataclasses import dataclass
+from dataclasses import replace
 from enum import StrEnum
 
 import numpy as np
 
 from slp_gui.core.dataset import Array
 from slp_gui.core.errors import Watch, unwatched
+from slp_gui.core.kernels.layout import CONVERGED, DIVERGED, Goal
+from slp_gui.core.learning.course import Course, steps_in_common
 from slp_gui.core.learning.history import History
-from slp_gui.core.learning.learner import (
-    NO_UPDATE,
-    Learner,
-    Rates,
-    Update,
-    first_state,
-    reported_weights,
-    starting_weights,
-    thread_count,
-)
-from slp_gui.core.learning.rates import rate_for
-from slp_gui.core.learning.state import (
-    CONVERGED,
-    DIVERGED,
-    LAST_MISTAKES,
-    LAST_SQUARED,
-    RECORDED_EPOCHS,
-    RECORDS,
-    UPDATES,
-    State,
-)
+from slp_gui.core.learning.learner import Learner, Stretch, stretch_after, thread_count
+from slp_gui.core.learning.log import empty_log
+from slp_gui.core.learning.paper import rounding_for
+from slp_gui.core.learning.rates import chosen_rate
+from slp_gui.core.learning.start import check_start, first_state, starting_weights
+from slp_gui.core.learning.state import State
+from slp_gui.core.model import Model
 from slp_gui.core.problem import Problem
 from slp_gui.core.rules import POCKET_EVERY_UPDATE_ROWS, Report
 from slp_gui.core.settings import Settings
 
 _CHUNK_SECONDS = 0.005
 _FIRST_CHUNK_COST = 2_000_000
+_PLAIN_COURSE = Course()
 
 
 class Ending(StrEnum):
@@ -47,75 +35,61 @@ class Ending(StrEnum):
     STOPPED = "stopped"
 
 
-@dataclass(frozen=True, eq=False)
-class Course:
-    """What, beside the data and the settings, decides a run: enough to replay it."""
-
-    start: Array
-    rates: Rates
-    stopped_at: int | None = None
-
-
-@dataclass(frozen=True)
-class Curves:
-    """One value for each recorded epoch, taken as its samples were presented.
-
-    `test_accuracy` is that of the reported weights at the end of each of `test_epochs`.
-    """
-
-    epochs: Array
-    mistakes: Array
-    squared_error: Array
-    test_epochs: Array
-    test_accuracy: Array
-
-
 class Run:
     """Any thread may call any method. The states handed out must not be changed.
 
-    Making a run may compile its kernel. Without `rewindable`, a replay starts from step 0.
+    Making a run may compile its kernel. Without `rewindable`, a replay starts from step 0; without
+    `logged`, it has no curves. Its `course` is the given one, with the start and rate filled in.
     """
 
     def __init__(
         self,
         problem: Problem,
         settings: Settings,
-        course: Course | None = None,
+        course: Course = _PLAIN_COURSE,
         *,
         rewindable: bool = True,
+        logged: bool = True,
         threads: int | None = None,
     ) -> None:
         self.problem, self.settings = problem, settings
         self.epoch_steps = len(problem.train)
-        self._rewindable = rewindable
-        self._threads = threads or thread_count()
-        course = course or Course(
-            starting_weights(problem, settings), ((0, rate_for(problem, settings)),)
+        self.start = starting_weights(problem, settings) if course.start is None else course.start
+        check_start(problem, self.start)
+        rate = settings.typed_rate or course.chosen_rate or chosen_rate(problem, settings)
+        self.course = replace(
+            course, start=self.start, chosen_rate=None if settings.typed_rate else rate
         )
-        records = int(RECORDED_EPOCHS.searchsorted(settings.epochs, "right"))
-        self._curves = np.zeros((records, problem.neurons, 2))
-        self._test_accuracy: list[float] = []
-        first = first_state(problem, settings, course.start)
-        self._history = History(first)
-        self._take_up(course, first)
-
-    def _take_up(self, course: Course, state: State) -> None:
-        self.course = course
-        self.latest = self._recent = state
+        self.rates = course.rates(rate)
+        self.log = empty_log(problem, settings.epochs if logged else 0)
+        self._stretches = self._find_stretches()
+        self._rewindable, self._threads = rewindable, threads or thread_count()
+        self.latest = self._recent = first_state(problem, settings, self.model_with(self.start, 0))
+        self._history = History(self.latest)
         self._training, self._replaying = threading.Lock(), threading.Lock()
         self._trainer = self._learner()
         self._replayer: Learner | None = None
-        cost = self.problem.step_cost
-        if (
-            self.settings.rule.report is Report.BEST
-            and self.epoch_steps <= POCKET_EVERY_UPDATE_ROWS
-        ):
-            cost *= self.epoch_steps
-        self._chunk = max(1, _FIRST_CHUNK_COST // cost)
+        self._chunk = max(1, _FIRST_CHUNK_COST // self.most_step_cost)
+
+    def _find_stretches(self) -> list[Stretch]:
+        stretches, rates_so_far = [], []
+        for step, rate in self.rates:
+            rates_so_far.append(rate)
+            rounding = rounding_for(self.problem, self.settings, self.start, rates_so_far)
+            stretches.append(Stretch(step, rate, rounding))
+        return stretches
 
     def _learner(self) -> Learner:
-        start, rates = self.course.start, self.course.rates
-        return Learner(self.problem, self.settings, start, rates, self._curves, self._threads)
+        return Learner(
+            self.problem, self.settings, self.start, self._stretches, self.log, self._threads
+        )
+
+    @property
+    def most_step_cost(self) -> int:
+        pocket = self.settings.rule.report is Report.BEST
+        if pocket and self.epoch_steps <= POCKET_EVERY_UPDATE_ROWS:
+            return self.problem.step_cost * self.epoch_steps
+        return self.problem.step_cost
 
     @property
     def step_limit(self) -> int:
@@ -137,43 +111,58 @@ class Run:
 
     @property
     def history_bytes(self) -> int:
-        return self._history.nbytes + self._curves.nbytes
+        return self._history.nbytes + self.log.weights[: self.latest.records].nbytes
 
     def epoch_of(self, step: int) -> int:
         """The epoch, counted from 1, that `step` belongs to; 0 before the first step."""
-        return -(-step // self.epoch_steps)
+        return (step + self.epoch_steps - 1) // self.epoch_steps
+
+    def stretch_at(self, step: int) -> Stretch:
+        """The one that `step` belongs to; before the first step, the first."""
+        return self._stretches[stretch_after(self._stretches, max(step - 1, 0))]
+
+    def rates_until(self, step: int) -> list[float]:
+        """The learning rates that the first `step` steps use."""
+        return [rate for start, rate in self.rates if start < max(step, 1)]
 
     def weights(self, state: State) -> Array:
-        return reported_weights(self.problem, self.settings, state)
+        """(neurons, inputs + 1) float64: the rule's answer."""
+        return self.tidied(state.reported_weights, state.step)
 
-    def squared_error(self, state: State) -> float:
-        """The mean of e² over the last whole epoch, and over the neurons."""
-        means = state.sums[:, LAST_SQUARED] / self.problem.rows_per_neuron
-        return float(means.sum()) / len(means)
+    def tidied(self, reported: Array, step: int) -> Array:
+        """Reported weights without what rounding has added to them."""
+        rounding = self.stretch_at(step).rounding
+        if self.settings.rule.report is Report.MEAN:  # A mean of short decimals is none itself.
+            return rounding.without_residue(reported)
+        return rounding.tidy_weights(reported)
+
+    def model(self, state: State) -> Model:
+        return self.model_with(self.weights(state), state.step)
+
+    def model_with(self, weights: Array, step: int) -> Model:
+        """A model that judges ties as the run does at this step."""
+        problem, settings = self.problem, self.settings
+        tie_width = self.stretch_at(step).rounding.tie_width
+        return Model(
+            problem.features, problem.coding, weights, settings.rule.loss, settings.tie, tie_width
+        )
 
     def advance(self, until: int | None = None) -> None:
         """Train for a few milliseconds, but not past step `until`."""
         with self._training:
             begin = self.latest.step
             stop = min(begin + self._chunk, self.step_limit)
-            stop = stop if until is None else min(stop, until)
-            test_step = int(RECORDED_EPOCHS[self.latest.clock[RECORDS]]) * self.epoch_steps
-            testing = self._rewindable and len(self.problem.test) and stop >= test_step
-            stop = test_step if testing else stop
+            if until is not None:
+                stop = min(stop, until)
             if stop <= begin or self.ending:
                 return
             state = self.latest.copy()
             started = time.perf_counter()
-            self._trainer.advance(state, stop)
+            self._trainer.advance(state, Goal(stop))
             seconds = time.perf_counter() - started
             if 4 * (stop - begin) >= self._chunk:
                 pace = min(4.0, _CHUNK_SECONDS / max(seconds, 1e-9))
                 self._chunk = max(1, int((stop - begin) * pace))
-            if testing and state.clock[RECORDS] > len(self._test_accuracy):
-                weights, problem = self.weights(state), self.problem
-                self._test_accuracy.append(
-                    problem.accuracy(weights, problem.test, self.settings.tie, self._threads) or 0.0
-                )
             if self._rewindable:
                 self._history.offer(state, seconds)
             self.latest = state
@@ -196,64 +185,46 @@ class Run:
         latest = self.train(watch, step)
         if step >= latest.step:
             return latest
-        state = self._history.before(step)
-        recent = self._recent
-        return self._replay(recent.copy() if state.step < recent.step <= step else state, step)
+        state, recent = self._history.before(step), self._recent
+        if state.step < recent.step <= step:
+            state = recent.copy()
+        return self._replay(state, Goal(step))
 
     def checkpoint(self, step: int) -> State:
         """A state at or before `step` that costs no replay."""
         return self._history.before(step)
 
-    def _replay(self, state: State, until: int, update: Update = NO_UPDATE) -> State:
+    def _replay(self, state: State, goal: Goal) -> State:
         with self._replaying:
             self._replayer = self._replayer or self._learner()
-            self._replayer.advance(state, until, update)
+            self._replayer.advance(state, goal)
         self._recent = state
         return state
 
-    def after_update(self, neuron: int, number: int, watch: Watch = unwatched) -> State:
-        """The state just after the neuron's update `number`; the last state if there is none."""
+    def after_update(self, neuron: int | None, number: int, watch: Watch = unwatched) -> State:
+        """The state just after update `number` of one neuron or of all; else the last state."""
         if number <= 0:
             return self.at(0)
-        while not self.ending and self.latest.counts[neuron, UPDATES] < number:
+        while not self.ending and self.latest.updates_of(neuron) < number:
             watch(0.0)
             self.advance()
         latest = self.latest
-        if latest.counts[neuron, UPDATES] < number:
+        if latest.updates_of(neuron) < number:
             return latest
-        state = self._history.before_update(neuron, number)
-        return self._replay(state, latest.step, (neuron, number))
+        first, last = (0, self.problem.neurons) if neuron is None else (neuron, neuron + 1)
+        goal = Goal(latest.step, number, first, last)
+        return self._replay(self._history.before_update(neuron, number), goal)
 
-    def stopped(self, state: State) -> "Run":
-        """This run, ended by the user at one of its states."""
-        rates = tuple(pair for pair in self.course.rates if pair[0] < max(state.step, 1))
-        return self._branch(state, Course(self.course.start, rates, state.step))
+    def branch(self, settings: Settings, course: Course) -> "Run":
+        """The run for another rate or stop, which keeps the steps that both have in common.
 
-    def with_rate(self, state: State, settings: Settings) -> "Run":
-        """This run up to one of its states, going on with the learning rate of `settings`."""
-        rates = [pair for pair in self.course.rates if pair[0] < state.step]
-        rates.append((state.step, rate_for(self.problem, settings)))
-        stop = state.step if state.step == self.course.stopped_at else None
-        branch = self._branch(state, Course(self.course.start, tuple(rates), stop))
-        branch.settings = settings
-        return branch
-
-    def _branch(self, state: State, course: Course) -> "Run":
-        branch = copy.copy(self)
-        branch._curves = self._curves.copy()
-        branch._test_accuracy = self._test_accuracy[: state.clock[RECORDS]]
+        The settings may differ from this run's in their learning rate alone.
+        """
+        branch = Run(self.problem, settings, replace(course, start=self.start))
+        shared = min(steps_in_common(self.rates, branch.rates), branch.step_limit, self.latest.step)
+        state = self.at(int(shared))
+        branch.log.running[: state.records] = self.log.running[: state.records]
+        branch.log.weights[: state.records] = self.log.weights[: state.records]
         branch._history = self._history.up_to(state.step)
-        branch._take_up(course, state)
+        branch.latest = branch._recent = state
         return branch
-
-    def curves(self, state: State, neuron: int) -> Curves:
-        """The curves up to `state`, with its last whole epoch whether that was recorded or not."""
-        records = int(state.clock[RECORDS])
-        epochs, values = RECORDED_EPOCHS[:records], self._curves[:records, neuron]
-        whole = (state.step - (state.status == DIVERGED)) // self.epoch_steps
-        if records and whole > epochs[-1]:
-            last = state.counts[neuron, LAST_MISTAKES], state.sums[neuron, LAST_SQUARED]
-            epochs, values = np.append(epochs, whole), np.vstack([values, last])
-        tested = np.array(self._test_accuracy[:records])
-        mean_squares = values[:, 1] / self.problem.rows_per_neuron[neuron]
-        return Curves(epochs, values[:, 0].copy(), mean_squares, epochs[: len(tested)], tested)

@@ -1,82 +1,65 @@
 """One moment of training: all that is needed to go on from it, in a single block of memory."""
 
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from slp_gui.core.dataset import Array
-
-# The entries of `State.clock`.
-STEP, STATUS, RECORDS, ROW = range(4)
-# The values of clock[STATUS].
-RUNNING, CONVERGED, DIVERGED = range(3)
-# The columns of `State.counts`. MISTAKES counts this epoch's; AUDIT is scratch for a full pass.
-UPDATES, SEEN, MISTAKES, LAST_MISTAKES, FEWEST, AUDIT = range(6)
-# The columns of `State.sums`. SCORE and ERROR are those of the latest sample.
-SQUARED, LAST_SQUARED, SCORE, ERROR = range(4)
-
-_LINE = 64
-"""A cache line. Each neuron's counters fill one, so that threads never write to the same."""
-
-
-def _recorded_epochs() -> Array:
-    octaves = [np.arange(128, 256) << shift for shift in range(2, 24)]
-    return np.concatenate([np.arange(1, 512), *octaves]).astype(np.int64)
-
-
-RECORDED_EPOCHS = _recorded_epochs()
-"""The epochs that curves keep: each of the first 512, then 128 for every doubling."""
-
-
-def aligned_zeros(shape: tuple[int, ...], dtype: Any) -> Array:
-    """Zeros that start on a cache line, so that no vector load straddles two."""
-    size = np.dtype(dtype).itemsize
-    for extent in shape:
-        size *= extent
-    block = np.zeros(size + _LINE, np.uint8)
-    skip = -block.ctypes.data % _LINE
-    return block[skip : skip + size].view(dtype).reshape(shape)
+from slp_gui.core.kernels.layout import (
+    CACHE_LINE,
+    RECORDS,
+    ROW,
+    SEEN,
+    STATUS,
+    STEP,
+    UPDATES,
+    Neurons,
+    RowLayout,
+    aligned_zeros,
+)
+from slp_gui.core.rules import Report
 
 
 @dataclass(frozen=True)
 class Shape:
-    """The sizes of a state. `width` counts the inputs, the bias and any padding."""
+    """The sizes of a state, and which parts of the rule keep something in it."""
 
     neurons: int
-    width: int
-    dtype: type
-    has_memory: bool
+    layout: RowLayout
+    report: Report
+    batch: bool
 
-    @cached_property
-    def matrix_bytes(self) -> int:
-        return self.neurons * self.width * np.dtype(self.dtype).itemsize
+    @property
+    def matrix_rows(self) -> list[int]:
+        """Of the weights, the pocket, the average's lag and the batch's gradient."""
+        kept = (True, self.report is Report.BEST, self.report is Report.MEAN, self.batch)
+        return [self.neurons if part else 0 for part in kept]
 
 
 class State:
-    """Views of one buffer. The order has no state: it follows from the seed and the epoch.
+    """`neurons` holds views of one buffer. The order follows from the seed and the epoch.
 
-    weights: (neurons, width), in the units that the neuron is fed.
-    memory: the pocket, the average's correction or the batch's gradient; like `weights`, or empty.
+    The clock and each neuron's counters fill a cache line, so that threads never write to the same.
     """
 
     def __init__(self, shape: Shape, content: bytes | Array | None = None) -> None:
-        counts_end = _LINE * (1 + shape.neurons)
-        sums_end = counts_end + _LINE * shape.neurons
-        weights_end = sums_end + shape.matrix_bytes
-        buffer = aligned_zeros((weights_end + shape.has_memory * shape.matrix_bytes,), np.uint8)
-        if content is not None:
-            buffer[:] = np.frombuffer(content, np.uint8)
+        layout = shape.layout
+        counts_end = CACHE_LINE * (1 + shape.neurons)
+        sums_end = counts_end + CACHE_LINE * shape.neurons
+        row_bytes = layout.width * np.dtype(layout.dtype).itemsize
         self.shape = shape
-        self.buffer = buffer
-        self.clock = buffer[:_LINE].view(np.int64)
-        self.counts = buffer[_LINE:counts_end].view(np.int64).reshape(shape.neurons, -1)
-        self.sums = buffer[counts_end:sums_end].view(np.float64).reshape(shape.neurons, -1)
-        self.weights: Array = (
-            buffer[sums_end:weights_end].view(shape.dtype).reshape(-1, shape.width)
-        )
-        self.memory: Array = buffer[weights_end:].view(shape.dtype).reshape(-1, shape.width)
+        self.buffer = aligned_zeros((sums_end + sum(shape.matrix_rows) * row_bytes,), np.uint8)
+        if content is not None:
+            self.buffer[:] = np.frombuffer(content, np.uint8)
+        rest: Array = self.buffer[sums_end:].view(layout.dtype).reshape(-1, layout.width)
+        matrices = []
+        for rows in shape.matrix_rows:
+            matrices.append(rest[:rows])
+            rest = rest[rows:]
+        self.clock = self.buffer[:CACHE_LINE].view(np.int64)
+        self.counts = self.buffer[CACHE_LINE:counts_end].view(np.int64).reshape(shape.neurons, -1)
+        self.sums = self.buffer[counts_end:sums_end].view(np.float64).reshape(shape.neurons, -1)
+        self.neurons = Neurons._make([*matrices, self.counts, self.sums, self.clock])
 
     def copy(self) -> "State":
         return State(self.shape, self.buffer)
@@ -95,5 +78,33 @@ class State:
         return int(self.clock[ROW])
 
     @property
+    def records(self) -> int:
+        """How many epochs the run's log holds by now."""
+        return int(self.clock[RECORDS])
+
+    @property
     def updates(self) -> int:
-        return int(self.counts[:, UPDATES].sum())
+        return self.updates_of(None)
+
+    def updates_of(self, neuron: int | None) -> int:
+        """One neuron's updates, or with None those of all."""
+        updates = self.counts[:, UPDATES]
+        return int(updates.sum() if neuron is None else updates[neuron])
+
+    @property
+    def weights(self) -> Array:
+        """(neurons, inputs + 1) float64: the weights that the rule is moving."""
+        return self._unpadded(self.neurons.weights)
+
+    @property
+    def reported_weights(self) -> Array:
+        """(neurons, inputs + 1) float64: the rule's answer."""
+        if self.shape.report is Report.BEST:
+            return self._unpadded(self.neurons.pocket)
+        if self.shape.report is Report.MEAN:
+            steps = np.maximum(self.counts[:, SEEN, None], 1)
+            return self.weights - self._unpadded(self.neurons.lag) / steps
+        return self.weights
+
+    def _unpadded(self, matrix: Array) -> Array:
+        return matrix[:, : self.shape.layout.size + 1].astype(np.float64)

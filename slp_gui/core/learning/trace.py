@@ -7,67 +7,79 @@ import numpy as np
 
 from slp_gui.core.dataset import Array
 from slp_gui.core.errors import Watch, unwatched
-from slp_gui.core.learning.learner import current_weights, rate_after
+from slp_gui.core.kernels.layout import DIVERGED, ERROR, UPDATES
+from slp_gui.core.learning.learner import mistake_size
 from slp_gui.core.learning.run import Run
-from slp_gui.core.learning.state import DIVERGED, ERROR, SCORE, State
-from slp_gui.core.rules import ErrorTerm
+from slp_gui.core.learning.state import State
 
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """One neuron's part in one step. `inputs`, `before` and `after` end with the bias's entry.
+    """One step of all the neurons. The arrays have an entry, or a row, for each.
 
-    target: None if the sample's class is not this neuron's business; the numbers are then 0.
-    refused: the error was so large that the run ended here, without the update.
+    inputs, before, after: the fed sample and the weights; each row ends with the bias's entry.
+    concerned: whether the neuron learns from the sample's class. If not, its numbers are 0.
+    refused: the run blew up here, and ended without this update.
     """
 
     number: int
     epoch: int
     row: int
     inputs: Array
-    target: float | None
-    score: float
-    error: float
+    concerned: Array
+    targets: Array
+    scores: Array
+    errors: Array
     rate: float
     before: Array
     after: Array
     refused: bool
 
     @property
-    def output(self) -> float:
-        return (self.target or 0.0) - self.error
+    def outputs(self) -> Array:
+        return self.targets - self.errors
 
 
-def step_between(run: Run, before: State, after: State, neuron: int) -> Step:
-    """The score and the error are the ones that the training loop itself computed."""
-    problem, settings = run.problem, run.settings
-    row = np.array([after.row])
-    sign = float(problem.signs(neuron, row)[0])
-    term = settings.rule.error
-    signed = term is ErrorTerm.LINEAR or (
-        term is ErrorTerm.THRESHOLD and settings.targets == "signed"
-    )
+def _negative_target(run: Run) -> float:
+    loss = run.settings.rule.loss
+    if loss.mistake_driven:
+        return 1 - mistake_size(run.problem, run.settings)
+    return loss.negative_target
+
+
+def step_between(run: Run, before: State, after: State) -> Step:
+    """The errors are the training loop's own, and the scores come from its very sums."""
+    problem, stretch = run.problem, run.stretch_at(after.step)
+    signs = problem.coding.signs[problem.labels[after.row]]
+    concerned = signs != 0
+    row = np.array([after.row], np.uint32)
+    scores = problem.features.weighted_sums(before.weights, problem.encoded, row)[0].astype(float)
+    erred = concerned
+    if run.settings.rule.mistake_driven and not problem.coding.joint:
+        # A perceptron that is right works out no error.
+        erred = after.counts[:, UPDATES] > before.counts[:, UPDATES]
     return Step(
-        after.step,
-        run.epoch_of(after.step),
-        after.row,
-        problem.inputs.fed(row)[0],
-        (sign if signed else (sign + 1) / 2) if sign else None,
-        float(after.sums[neuron, SCORE]) if sign else 0.0,
-        float(after.sums[neuron, ERROR]) if sign else 0.0,
-        rate_after(run.course.rates, before.step),
-        current_weights(problem, before)[neuron],
-        current_weights(problem, after)[neuron],
-        after.status == DIVERGED,
+        number=after.step,
+        epoch=run.epoch_of(after.step),
+        row=after.row,
+        inputs=stretch.rounding.tidy_inputs(problem.fed(row)[0]),
+        concerned=concerned,
+        targets=np.where(signs < 0, _negative_target(run), signs),
+        scores=stretch.rounding.tidy_scores(np.where(concerned, scores, 0.0)),
+        errors=np.where(erred, after.sums[:, ERROR], 0.0),
+        rate=stretch.rate,
+        before=stretch.rounding.tidy_weights(before.weights),
+        after=stretch.rounding.tidy_weights(after.weights),
+        refused=after.status == DIVERGED,
     )
 
 
-def trace(run: Run, first: int, last: int, neuron: int, watch: Watch = unwatched) -> Iterator[Step]:
+def trace(run: Run, first: int, last: int, watch: Watch = unwatched) -> Iterator[Step]:
     """Steps `first` to `last`, counted from 1, as far as the run goes."""
     run.train(watch, last)
     before = run.at(first - 1)
     for number in range(first, min(last, run.latest.step) + 1):
         watch((number - first) / (last - first + 1))
         after = run.at(number)
-        yield step_between(run, before, after, neuron)
+        yield step_between(run, before, after)
         before = after

@@ -4,60 +4,84 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from slp_gui.core.analysis.curves import CurveMeter, running_counts
 from slp_gui.core.analysis.sweep import METRICS, Sweep
+from slp_gui.core.errors import Watch, unwatched
 from slp_gui.core.learning.run import Run
 from slp_gui.core.learning.state import State
 from slp_gui.core.learning.trace import Step
+from slp_gui.core.settings import SETTINGS
 from slp_gui.data.spreadsheet import Row
-from slp_gui.experiment.text.wording import SETTING_TITLES
 
-TRACED_INPUTS = 100
-"""With more inputs than this, as images have, a trace leaves out the inputs and the weights."""
+TRACED_WEIGHTS = 101
+"""With more weights than this, as images have, a trace leaves out the inputs and the weights."""
+_WHOLE_MODEL = "all classes"
 
 
-def weight_rows(run: Run, state: State) -> Iterator[Row]:
+def weight_rows(run: Run, state: State, _watch: Watch = unwatched) -> Iterator[Row]:
     """In the data's own units: s = Σ weight · input + intercept."""
     problem = run.problem
-    slopes, intercepts = problem.inputs.own_units(run.weights(state))
+    slopes, intercepts = run.model(state).own_units()
     yield ["input", *map(problem.coding.title, range(problem.neurons))]
-    for name, values in zip(problem.inputs.names, slopes.T, strict=True):
+    for name, values in zip(problem.features.names, slopes.T, strict=True):
         yield [name, *values.tolist()]
     yield ["intercept", *intercepts.tolist()]
 
 
-def curve_rows(run: Run, state: State) -> Iterator[Row]:
-    yield ["neuron", "epoch", "mistakes", "mean squared error", "test accuracy"]
-    for neuron in range(run.problem.neurons):
-        curves = run.curves(state, neuron)
-        tested = dict(zip(curves.test_epochs.tolist(), curves.test_accuracy.tolist(), strict=True))
-        title = run.problem.coding.title(neuron)
-        columns = (curves.epochs.tolist(), curves.mistakes.tolist(), curves.squared_error.tolist())
-        for epoch, mistakes, error in zip(*columns, strict=True):
-            yield [title, epoch, mistakes, error, tested.get(epoch)]
+def curve_rows(run: Run, state: State, watch: Watch = unwatched) -> Iterator[Row]:
+    """The whole model's, and then those of any separate neurons."""
+    problem = run.problem
+    during = ["mistakes during the epoch", "mean squared error during the epoch"]
+    yield ["neuron", "epoch", "mistakes", run.settings.rule.loss.title, "test accuracy", *during]
+    if problem.neurons > 1:
+        yield from _curve_rows_of(run, state, None, watch)
+    if not problem.coding.joint:
+        for neuron in range(problem.neurons):
+            yield from _curve_rows_of(run, state, neuron, watch)
 
 
-def trace_rows(run: Run, steps: Iterable[Step]) -> Iterator[Row]:
-    """The inputs and weights are those that the neuron is fed and holds, after each step."""
-    names = run.problem.inputs.names
-    shown = slice(None if len(names) <= TRACED_INPUTS else 0)
-    weights = [f"w({name})" for name in (*names, "bias")]
-    middle = ["target", "score", "output", "error"]
-    yield ["step", "epoch", "row", *[*names, "bias"][shown], *middle, *weights[shown]]
+def _curve_rows_of(run: Run, state: State, neuron: int | None, watch: Watch) -> Iterator[Row]:
+    title = _WHOLE_MODEL if neuron is None else run.problem.coding.title(neuron)
+    curves, counts = CurveMeter(run, neuron).catch_up(watch), running_counts(run, state, neuron)
+    during = {}
+    if counts:
+        pairs = np.column_stack([counts.mistakes, counts.squared_error]).tolist()
+        during = dict(zip(counts.epochs.tolist(), pairs, strict=True))
+    columns = np.column_stack([curves.epochs, curves.mistakes, curves.loss, curves.test_mistakes])
+    for epoch, mistakes, loss, test_mistakes in columns.tolist():
+        if epoch <= state.step / run.epoch_steps:
+            tested = 1 - test_mistakes / curves.test_rows if curves.test_rows else None
+            yield [title, epoch, mistakes, loss, tested, *during.get(epoch, (None, None))]
+
+
+def trace_rows(run: Run, steps: Iterable[Step], neuron: int | None) -> Iterator[Row]:
+    """Of one neuron, or of all. Inputs are as they are fed, and weights those after the step."""
+    problem = run.problem
+    neurons = list(range(problem.neurons)) if neuron is None else [neuron]
+    names = problem.features.fed_names
+    if len(names) * len(neurons) > TRACED_WEIGHTS:
+        names = ()
+    headings = ["step", "epoch", "row", *names]
+    for each in neurons:
+        owner = f"{problem.coding.title(each)}: " if len(neurons) > 1 else ""
+        columns = ["target", "score", "output", "error", *(f"w({name})" for name in names)]
+        headings += [owner + column for column in columns]
+    yield headings
     for step in steps:
-        numbers = [step.target, step.score, step.output, step.error]
-        yield [
-            *(step.number, step.epoch, step.row + 1),
-            *step.inputs[shown].tolist(),
-            *(numbers if step.target is not None else [None] * 4),
-            *step.after[shown].tolist(),
-        ]
+        row: list[float | None] = [step.number, step.epoch, step.row + 1]
+        row += step.inputs[: len(names)].tolist()
+        numbers = np.column_stack([step.targets, step.scores, step.outputs, step.errors])
+        for each in neurons:
+            row += numbers[each].tolist() if step.concerned[each] else [None] * 4
+            row += step.after[each, : len(names)].tolist()
+        yield row
 
 
 def sweep_rows(sweep: Sweep) -> Iterator[Row]:
     """A figure is left empty where its run diverged or did not converge."""
     axes = [axis for axis in (sweep.across, sweep.up) if axis]
     figures = [f"{m}, {f}" for m in METRICS.values() for f in ("median", "lowest", "highest")]
-    yield [*(SETTING_TITLES[a.setting] for a in axes), "Seeds", "Diverged", "Unfinished", *figures]
+    yield [*(SETTINGS[a.setting].title for a in axes), "Seeds", "Diverged", "Unfinished", *figures]
     by_metric = [sweep.cells(metric) for metric in METRICS]
     for place in sorted(by_metric[0]):
         cells = [each[place] for each in by_metric]

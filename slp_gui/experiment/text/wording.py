@@ -1,15 +1,13 @@
-"""Lines, endings and settings in words, the same in the window and on the command line."""
+"""Endings, settings and runs in words."""
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from slp_gui.core.dataset import Array
+from slp_gui.core.learning.course import Course
 from slp_gui.core.learning.run import Ending, Run
 from slp_gui.core.learning.state import State
-from slp_gui.core.numbers import count, short
-from slp_gui.core.settings import CHOICES, Settings
-from slp_gui.experiment.experiment import Experiment
+from slp_gui.core.numbers import count, listed, short
+from slp_gui.core.settings import SETTINGS, Settings
+from slp_gui.experiment.experiment import Experiment, Pin
 
 ENDINGS = {
     Ending.CONVERGED: "Converged",
@@ -17,62 +15,7 @@ ENDINGS = {
     Ending.DIVERGED: "Diverged",
     Ending.STOPPED: "Stopped",
 }
-SETTING_TITLES = {
-    "algorithm": "Algorithm",
-    "learning_rate": "Learning rate",
-    "bias_value": "Bias value",
-    "epochs": "Epochs",
-    "seed": "Seed",
-    "order": "Order",
-    "init": "Start from",
-    "start": "Start weights",
-    "scale": "Scaling",
-    "tie": "s = 0 is",
-    "targets": "Targets",
-    "batch": "Batch updates",
-    "extra_inputs": "Extra inputs",
-    "classes": "Classes",
-    "multiclass": "Many classes",
-    "deskew": "Deskew",
-    "held_out": "Held-out share",
-}
-EXTRA_TITLES = {"xx": "x²", "yy": "y²", "xy": "x·y"}
 REPLAY_DIFFERS = "The result stored in the file is not the one that its data and settings give."
-
-
-def weighted_sum(factors: Sequence[float], names: Sequence[str], constant: float) -> str:
-    """Such as `0.5x − 2y + 300`, without the terms that are zero."""
-    terms = [
-        (factor, name if len(name) == 1 or name in EXTRA_TITLES.values() else f"·{name}")
-        for factor, name in zip(factors, names, strict=True)
-        if factor
-    ]
-    terms += [(constant, "")] if constant or not terms else []
-    text = "".join(
-        f" {'−' if factor < 0 else '+'} "
-        + (name.lstrip("·") if name and abs(factor) == 1 else short(abs(factor)) + name)
-        for factor, name in terms
-    )
-    return text[3:] if text[1] == "+" else f"−{text[3:]}"
-
-
-def equation(slopes: Array, intercept: float, names: Sequence[str], always: str = "") -> str:
-    """The boundary s = 0. `always` is the class that everything gets when there is none."""
-    if not np.any(slopes):
-        cause = "all weights are zero" if intercept == 0 else "the input weights are zero"
-        return f"no line: {cause}" + f", so every point is {always}" * bool(always)
-    if len(slopes) == 2:
-        with np.errstate(all="ignore"):
-            slope, height, across = -np.array([slopes[0], intercept, intercept]) / slopes[[1, 1, 0]]
-        if np.isfinite([slope, height]).all():
-            return f"{names[1]} = {weighted_sum([slope], names[:1], height)}"
-        if np.isfinite(across):
-            return f"{names[0]} = {short(across)} (vertical)"
-    return f"{weighted_sum(slopes.tolist(), names, intercept)} = 0"
-
-
-def true_equation(true_line: tuple[float, float]) -> str:
-    return equation(np.array([true_line[0], -1.0]), true_line[1], "xy")
 
 
 def outcome(run: Run, state: State) -> str:
@@ -81,37 +24,38 @@ def outcome(run: Run, state: State) -> str:
     return f"{ENDINGS[ending]} after {counts}" if ending else counts
 
 
-def setting_text(name: str, value: object) -> str:
-    if name in CHOICES:
-        return CHOICES[name][str(value)]
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    if isinstance(value, tuple):
-        parts = [
-            short(v) if name == "start" else EXTRA_TITLES[v] if name == "extra_inputs" else v
-            for v in value
-        ]
-        if name == "classes":
-            return " against ".join([*parts, "rest"][:2]) if parts else "all"
-        return ", ".join(parts) or "none"
-    if isinstance(value, int | float):
-        return f"{value:,}" if name == "epochs" else short(value)
-    return "Auto"
+def _rates_used(settings: Settings, course: Course) -> str:
+    """Such as `0.05 then 0.001`. A rate that a stopped run never reached is left out."""
+    rates = []
+    for last_step, rate in course.earlier_rates:
+        rates.append(short(rate))
+        if course.stopped_at is not None and last_step >= course.stopped_at:
+            break
+    else:
+        rates.append(SETTINGS["learning_rate"].kind.describe(settings.learning_rate))
+    return " then ".join(rates) if len(rates) < 4 else listed(rates, 3)
 
 
-def run_names(experiment: Experiment) -> list[str]:
-    """For the present run and then each pinned one: its rule and how it differs from the first."""
-    present = experiment.settings
+def run_names(experiment: Experiment, course: Course) -> list[str]:
+    """For the present run, of this course, and each pinned one: its rule and how it differs."""
 
-    def name(settings: Settings, others: Sequence[Settings]) -> str:
+    def described(run: Pin) -> dict[str, str]:
+        values = {
+            name: setting.kind.describe(getattr(run.settings, name))
+            for name, setting in SETTINGS.items()
+            if name != "algorithm" and setting.applies(run.settings, experiment.dataset)
+        }
+        return values | {"learning_rate": _rates_used(run.settings, run.course)}
+
+    def name_of(run: Pin, others: Sequence[Pin]) -> str:
+        defaults = {name: s.kind.describe(getattr(Settings, name)) for name, s in SETTINGS.items()}
+        theirs = [defaults | described(other) for other in others]
         differing = [
-            f"{title.lower()} {setting_text(key, getattr(settings, key))}"
-            for key, title in SETTING_TITLES.items()
-            if key != "algorithm"
-            and any(getattr(other, key) != getattr(settings, key) for other in others)
-            and getattr(settings, key) is not None  # An Auto rate goes without saying.
+            f"{SETTINGS[name].title.lower()} {text}"
+            for name, text in described(run).items()
+            if text != "Auto" and any(other[name] != text for other in theirs)
         ]
-        return ", ".join([settings.rule.title, *differing])
+        return ", ".join([run.settings.rule.title, *differing])
 
-    pinned = [pin.settings for pin in experiment.pins]
-    return [name(present, pinned), *(name(settings, [present]) for settings in pinned)]
+    present, pins = Pin(experiment.settings, course), experiment.pins
+    return [name_of(present, pins), *(name_of(pin, [present]) for pin in pins)]

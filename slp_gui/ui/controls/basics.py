@@ -1,24 +1,21 @@
 """The controls that are always in view: data, classes, algorithm, rate, bias value and epochs."""
 
-from collections.abc import Callable
+from functools import partial
 
 from slp_gui.core.numbers import exact, short
-from slp_gui.core.settings import LIMITS
+from slp_gui.core.rules import SQUARED_LOSS
+from slp_gui.core.settings import SETTINGS
 from slp_gui.data.generators import GENERATORS
 from slp_gui.experiment import presets
 from slp_gui.experiment.experiment import Experiment
 from slp_gui.ui.controls.form import Form
 from slp_gui.ui.controls.rate_slider import RateSlider
+from slp_gui.ui.files.actions import FileActions
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.widgets.basic import FAINT, Choice, Field, boxed, column, label, row, tool_button
 
 _OWN, _OPEN, _MNIST = "own", "open", "mnist"
-_MODES = {
-    "pair": "A pair",
-    "single": "One against the rest",
-    "one-vs-rest": "All: one-vs-rest",
-    "pairwise": "All: pairwise vote",
-}
+_SOME_CLASSES = {"pair": "A pair", "single": "One against the rest"}
 
 
 def _many_classes(experiment: Experiment) -> bool:
@@ -26,19 +23,18 @@ def _many_classes(experiment: Experiment) -> bool:
 
 
 class Basics(Form):
-    def __init__(self, session: Session, open_file: Callable[[], object]) -> None:
+    def __init__(self, session: Session, files: FileActions) -> None:
         super().__init__(session)
-        self._open_file = open_file
+        self._files = files
         self.data = Choice("Data", "What the neuron learns from", {}, self._choose_data)
         self.add("Data", self.data, self._show_data)
         self._add_classes()
-        self.add_choice("algorithm", "The learning rule")
-        self._add_rate()
-        self.add_number(
-            "bias_value", "The constant fed to the bias weight. 0 pins the line to the origin."
-        )
-        self.add_number("epochs", "The most passes over the data")
-        session.player.framed.connect(self._show_rate)
+        for name, setting in SETTINGS.items():
+            if name == "learning_rate":
+                self._add_rate()
+            elif setting.basic and name not in ("classes", "multiclass"):
+                self.add_setting(name)
+        session.framed.connect(self._show_rate)
         self.follow()
 
     def follow(self) -> None:
@@ -60,15 +56,17 @@ class Basics(Form):
 
     def _choose_data(self, kind: str) -> None:
         if kind == _OPEN:
-            self.follow()
-            self._open_file()
+            self._files.choose_file()
         elif kind == _MNIST:
-            self.session.switch_when_ready(presets.classic_digits)
+            self._files.take_up_preset(presets.classic_digits)
         elif kind != _OWN:
-            self.session.switch_to(presets.generated(kind, self.session.experiment.settings))
+            self._files.take_up_preset(
+                partial(presets.generated, kind, self.session.experiment.settings)
+            )
+        self.follow()
 
     def _add_classes(self) -> None:
-        self.mode = Choice("Classes", "Which classes are told apart", _MODES, self._choose_classes)
+        self.mode = Choice("Classes", "Which classes are told apart", {}, self._choose_classes)
         self.first = Choice(
             "First class", "In a pair, the negative class", {}, self._choose_classes
         )
@@ -85,6 +83,12 @@ class Basics(Form):
     def _show_classes(self, experiment: Experiment) -> None:
         settings, classes = experiment.settings, experiment.dataset.classes
         chosen = settings.classes
+        ways = SETTINGS["multiclass"].options
+        if not settings.rule.loss.joinable:
+            del ways["joint"]
+        self.mode.offer(
+            _SOME_CLASSES | {way: f"All: {title.lower()}" for way, title in ways.items()}
+        )
         self.mode.display((settings.multiclass, "single", "pair")[len(chosen)])
         for choice, name in zip((self.first, self.second), chosen, strict=False):
             choice.offer({each: each for each in classes})
@@ -95,14 +99,14 @@ class Basics(Form):
     def _choose_classes(self, _value: object) -> None:
         experiment, mode = self.session.experiment, self.mode.value
         classes, before = experiment.dataset.classes, experiment.settings.classes
-        if mode not in ("pair", "single"):
-            self.session.change(classes=(), multiclass=mode)
+        if mode not in _SOME_CLASSES:
+            self.change(classes=(), multiclass=mode)
             return
         first = self.first.value if before else classes[0]
         second = self.second.value if len(before) == 2 else classes[classes[0] == first]
         if first == second:
             first, second = before[::-1]  # Choosing the other one's class swaps the two.
-        self.session.change(classes=(first, second) if mode == "pair" else (first,))
+        self.change(classes=(first, second) if mode == "pair" else (first,))
 
     def _add_rate(self) -> None:
         session = self.session
@@ -118,21 +122,20 @@ class Basics(Form):
         field = boxed(row(self.rate, self.auto))
         field.setFocusProxy(self.rate)
         self.add("Learning rate", field, lambda _: self._show_rate())
-        self.slider = RateSlider(lambda rate: session.change(learning_rate=rate))
+        self.slider = RateSlider(lambda rate: session.document.change(learning_rate=rate))
         self.safe = label(role=FAINT)
         marked = boxed(column(self.slider, self.safe))
-        self.add("", marked, lambda _: None, lambda e: e.settings.algorithm == "adaline")
+        self.add("", marked, lambda _: None, lambda e: e.settings.rule.loss is SQUARED_LOSS)
 
     def _type_rate(self, text: str) -> None:
-        auto = not text.strip() or text.strip().casefold().startswith("auto")
-        self.session.change(learning_rate=None if auto else LIMITS["learning_rate"].parse(text))
+        self.change(learning_rate=SETTINGS["learning_rate"].parse(text))
 
     def _show_rate(self) -> None:
         settings, moment = self.session.experiment.settings, self.session.frame.moment
-        run = moment.evaluation.run if moment else None
-        in_use = run.course.rates[-1][1] if run and run.settings == settings else None
+        run = moment.run if moment else None
+        in_use = run.rates[-1][1] if run and run.settings == settings else None
         rate = settings.learning_rate
-        typed = rate is not None and not (settings.rate_is_preset and in_use not in (None, rate))
+        typed = rate is not None and in_use in (None, rate)
         self.rate.display(exact(rate) if rate is not None and typed else "")
         self.rate.setPlaceholderText(f"Auto ({short(in_use)})" if in_use and not typed else "Auto")
         self.auto.setVisible(typed)

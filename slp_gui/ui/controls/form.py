@@ -6,18 +6,49 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
 
-from slp_gui.core.numbers import exact
-from slp_gui.core.settings import CHOICES, LIMITS
+from slp_gui.core.setting_kinds import OneOf, SomeOf, Switch, Weights
+from slp_gui.core.settings import SETTINGS, Setting
 from slp_gui.experiment.experiment import Experiment
-from slp_gui.experiment.text.wording import SETTING_TITLES
 from slp_gui.ui.playback.session import Session
-from slp_gui.ui.widgets.basic import Choice, Field, check_box, column, tool_button
+from slp_gui.ui.widgets.basic import Choice, Field, boxed, check_box, column, row, tool_button
 
 Condition = Callable[[Experiment], object]
+_Control = tuple[QWidget, Callable[[Any], None]]
+"""A widget, and what makes it show a value."""
 
 
 def always(_experiment: Experiment) -> bool:
     return True
+
+
+def _tick_boxes(setting: Setting, chosen: Callable[[Any], object]) -> _Control:
+    def toggled(_on: bool) -> None:
+        chosen(tuple(name for name, box in boxes.items() if box.isChecked()))
+
+    def display(value: tuple[str, ...]) -> None:
+        for name, box in boxes.items():
+            box.setChecked(name in value)
+
+    boxes = {
+        name: check_box(title, setting.help, toggled) for name, title in setting.options.items()
+    }
+    return boxed(row(*boxes.values())), display
+
+
+def _control_for(setting: Setting, chosen: Callable[[Any], object]) -> _Control:
+    kind = setting.kind
+    if isinstance(kind, OneOf):
+        choice = Choice(setting.title, setting.help, kind.options, chosen)
+        return choice, choice.display
+    if isinstance(kind, Switch):
+        box = check_box(setting.title, setting.help, chosen)
+        return box, box.setChecked
+    if isinstance(kind, SomeOf):
+        return _tick_boxes(setting, chosen)
+    field = Field(setting.title, setting.help, lambda text: chosen(setting.parse(text)))
+    if isinstance(kind, Weights):
+        field.setPlaceholderText(kind.example)
+    return field, lambda value: field.display(kind.spell(value))
 
 
 class Form(QWidget):
@@ -26,6 +57,7 @@ class Form(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
+        self.change = session.document.change
         self.controls: dict[str, Any] = {}
         self._rows: list[tuple[QWidget, Callable[[Experiment], object], Condition]] = []
         self.grid = QFormLayout(self)
@@ -49,25 +81,17 @@ class Form(QWidget):
             widget.refused.connect(self.session.refused)
         self._rows.append((widget, display, when))
 
-    def add_choice(self, name: str, tip: str, when: Condition = always) -> None:
-        title = SETTING_TITLES[name]
-        choice = Choice(
-            title, tip, CHOICES[name], lambda value: self.session.change(**{name: value})
+    def add_setting(self, name: str) -> None:
+        """The usual control for the setting's kind of value, shown where the setting applies."""
+        setting = SETTINGS[name]
+        control, display = _control_for(setting, lambda value: self.change(**{name: value}))
+        self.controls[name] = control
+        self.add(
+            "" if isinstance(setting.kind, Switch) else setting.title,
+            control,
+            lambda experiment: display(getattr(experiment.settings, name)),
+            lambda experiment: setting.applies(experiment.settings, experiment.dataset),
         )
-        self.controls[name] = choice
-        self.add(title, choice, lambda e: choice.display(getattr(e.settings, name)), when)
-
-    def add_number(self, name: str, tip: str, when: Condition = always) -> None:
-        title, limit = SETTING_TITLES[name], LIMITS[name]
-        field = Field(title, tip, lambda text: self.session.change(**{name: limit.parse(text)}))
-        self.controls[name] = field
-        spelt = "{:,}".format if name == "epochs" else exact
-        self.add(title, field, lambda e: field.display(spelt(getattr(e.settings, name))), when)
-
-    def add_switch(self, name: str, tip: str, when: Condition = always) -> None:
-        box = check_box(SETTING_TITLES[name], tip, lambda on: self.session.change(**{name: on}))
-        self.controls[name] = box
-        self.add("", box, lambda e: box.setChecked(getattr(e.settings, name)), when)
 
     def follow(self) -> None:
         experiment = self.session.experiment

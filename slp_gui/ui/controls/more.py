@@ -2,94 +2,41 @@
 
 from functools import partial
 
-from slp_gui.core.numbers import exact, short, split_list
-from slp_gui.core.settings import CHOICES, EXTRA_INPUTS, START_LIMIT
+from slp_gui.core.numbers import exact, short
+from slp_gui.core.settings import SETTINGS, Setting
 from slp_gui.data.generators import PARAMETERS, Recipe
+from slp_gui.experiment.document import Change
 from slp_gui.experiment.experiment import Experiment
-from slp_gui.experiment.text.wording import EXTRA_TITLES, SETTING_TITLES
 from slp_gui.ui.controls.form import Form
 from slp_gui.ui.playback.session import Session
-from slp_gui.ui.widgets.basic import Choice, Field, boxed, button, check_box, row
+from slp_gui.ui.widgets.basic import Choice, Field, button
 
 _TYPED = "typed"
-
-
-def _mistake_driven(experiment: Experiment) -> bool:
-    return experiment.settings.rule.mistake_driven
 
 
 class More(Form):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.add_choice("order", "The order in which samples are presented")
-        self._add_start()
-        self.add_choice(
-            "scale", "Standardised inputs have mean 0 and deviation 1 on the training rows"
-        )
-        self.add_number("seed", "Fixes the generated data, the starting weights and the order")
-        self.add_choice("tie", "What a score of exactly 0 counts as. Textbooks differ.")
-        self.add_choice("targets", "With −1 and +1, each update is twice as large", _mistake_driven)
-        self.add_number(
-            "held_out",
-            "The share of each class that is kept for testing, such as 0.2",
-            lambda experiment: not experiment.dataset.test_count,
-        )
-        self._add_extra_inputs()
-        self.add_switch(
-            "batch", "One update an epoch, by the mean gradient", lambda e: not _mistake_driven(e)
-        )
-        self.add_switch("deskew", "Set each slanted image upright first", lambda e: e.images)
+        for name, setting in SETTINGS.items():
+            if name == "init":
+                self._add_init(setting)
+            elif not setting.basic:
+                self.add_setting(name)
 
-    def _add_start(self) -> None:
-        session, title = self.session, SETTING_TITLES["init"]
-        choice = Choice(
-            title,
-            "The starting weights",
-            {},
-            lambda v: None if v == _TYPED else session.change(init=v),
-        )
+    def _add_init(self, setting: Setting) -> None:
+        """It must not name a start that typed weights have replaced."""
+
+        def choose(value: str) -> None:
+            if value != _TYPED:
+                self.change(init=value)
 
         def display(experiment: Experiment) -> None:
             typed = {_TYPED: "Typed below"} if experiment.settings.start else {}
-            choice.offer(CHOICES["init"] | typed)
+            choice.offer(setting.options | typed)
             choice.display(_TYPED if typed else experiment.settings.init)
 
-        self.add(title, choice, display)
-        field = Field(
-            SETTING_TITLES["start"],
-            "Your own starting weights, the bias weight last, such as 0.5, -1, 0",
-            lambda text: session.change(start=tuple(map(START_LIMIT.parse, split_list(text)))),
-        )
-        field.setPlaceholderText("w1, w2, bias")
-        self.controls.update(init=choice, start=field)
-        self.add(
-            SETTING_TITLES["start"],
-            field,
-            lambda e: field.display(", ".join(map(exact, e.settings.start))),
-            lambda e: not e.images,
-        )
-
-    def _add_extra_inputs(self) -> None:
-        def toggled(_on: bool) -> None:
-            self.session.change(extra_inputs=tuple(e for e in EXTRA_INPUTS if boxes[e].isChecked()))
-
-        def display(experiment: Experiment) -> None:
-            for name, box in boxes.items():
-                box.setChecked(name in experiment.settings.extra_inputs)
-
-        boxes = {
-            extra: check_box(
-                title, f"Feed the neuron {title} as well, so that its boundary can bend", toggled
-            )
-            for extra, title in EXTRA_TITLES.items()
-        }
-        self.controls.update(boxes)
-        self.add(
-            SETTING_TITLES["extra_inputs"],
-            boxed(row(*boxes.values())),
-            display,
-            lambda e: e.dataset.is_planar,
-        )
+        choice = self.controls["init"] = Choice(setting.title, setting.help, {}, choose)
+        self.add(setting.title, choice, display)
 
 
 class RecipeForm(Form):
@@ -100,7 +47,7 @@ class RecipeForm(Form):
             field = self.controls[name] = Field(limit.title, tip, partial(self._enter, name))
             self.add(limit.title, field, partial(self._display, name), partial(self._has, name))
         self.new_data = button(
-            "New data", "Draw fresh points by the next seed", session.draw_new_data
+            "New data", "Draw fresh points by the next seed", session.document.draw_new_data
         )
         self.add("", self.new_data, lambda _: None)
 
@@ -116,4 +63,6 @@ class RecipeForm(Form):
         recipe = self.session.experiment.recipe
         if recipe and name in recipe.values:
             changed = Recipe(recipe.kind, {**recipe.changes, name: PARAMETERS[name].parse(text)})
-            self.session.edit("change the data", lambda e: e.with_recipe(changed), refit=True)
+            self.session.document.edit(
+                "change the data", lambda e: e.with_recipe(changed), change=Change.OTHER_DATA
+            )

@@ -1,6 +1,6 @@
 """One tab's controls, as they stand in the dock."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QColor, QFont, QPalette
@@ -11,11 +11,12 @@ from slp_gui.experiment.frame import Frame
 from slp_gui.ui.controls.basics import Basics
 from slp_gui.ui.controls.form import Fold
 from slp_gui.ui.controls.more import More, RecipeForm
+from slp_gui.ui.files.actions import FileActions
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets.basic import WARNING, boxed, button, column, described, label
 
-RUN_ACTIONS = ("Train", "Pause", "Stop", "Reset")
+RUN_ACTIONS = ("train", "pause", "stop", "reset")
 _COMPLAINT_MS = 10_000
 
 
@@ -31,10 +32,10 @@ def _emphasise(control: QPushButton) -> None:
 
 class ControlPanel(View):
     def __init__(
-        self, session: Session, actions: Mapping[str, QAction], open_file: Callable[[], object]
+        self, session: Session, actions: Mapping[str, QAction], files: FileActions
     ) -> None:
         super().__init__(session)
-        self.basics = Basics(session, open_file)
+        self.basics = Basics(session, files)
         self.complaint = label(wrap=True, role=WARNING)
         self.complaint.setAccessibleName("Message")
         self._complaint_timer = QTimer(self, singleShot=True, interval=_COMPLAINT_MS)
@@ -45,12 +46,12 @@ class ControlPanel(View):
         grid = QGridLayout()
         for place, name in enumerate(RUN_ACTIONS):
             action = actions[name]
-            each = self.buttons[name] = button(name, action.toolTip(), action.trigger)
+            each = self.buttons[name] = button(action.iconText(), action.toolTip(), action.trigger)
             each.setMinimumWidth(1)
             each.setEnabled(action.isEnabled())
             action.enabledChanged.connect(each.setEnabled)
             grid.addWidget(each, *((1, place - 1) if place else (0, 0, 1, 3)))
-        _emphasise(self.buttons["Train"])
+        _emphasise(self.buttons["train"])
         self.progress = described(
             QProgressBar(textVisible=False, maximum=1000), "Progress", "Progress"
         )
@@ -88,13 +89,13 @@ class ControlPanel(View):
     def _complain(self, reason: str) -> None:
         self.complaint.setText(reason)
         self.complaint.show()
-        self._complained_at = self.session.edition
+        self._complained_at = self.session.document.edition
         self._complaint_timer.start()
         self._scroll.ensureWidgetVisible(self.complaint)
 
     def _follow(self) -> None:
         self.recipe.setVisible(self.session.experiment.is_random)
-        if self.session.edition != self._complained_at:
+        if self.session.document.edition != self._complained_at:
             self.complaint.hide()
 
     def draw(self, frame: Frame) -> None:

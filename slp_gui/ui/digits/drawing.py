@@ -98,7 +98,7 @@ class Drawing(View):
                 "  Press Train first, so that there is something to read your digit."
             )
         elif self.pad.strokes:
-            self.explanation.display(frame.evaluation, normalised(self.pad.strokes, shape))
+            self.explanation.display(frame.evaluation.model, normalised(self.pad.strokes, shape))
         else:
             self.explanation.clear(
                 f"  It can tell apart: {', '.join(frame.evaluation.problem.coding.classes)}"

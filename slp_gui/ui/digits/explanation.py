@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from slp_gui.core.classes import NO_CLASS, sides_of
 from slp_gui.core.dataset import Array
+from slp_gui.core.model import Model
 from slp_gui.core.numbers import short
-from slp_gui.experiment.frame import Evaluation
 from slp_gui.ui.widgets import theme
 from slp_gui.ui.widgets.basic import Line, column, described, row, shared
 from slp_gui.ui.widgets.tiles import Tile, TileGrid
@@ -80,7 +80,7 @@ class Explanation(QWidget):
         self.verdict.setContentsMargins(12, 0, 0, 0)
         self.setLayout(column(self.verdict, pictures))
         self.predicted = NO_CLASS
-        self._subject: tuple[Evaluation, Array, int] | None = None
+        self._subject: tuple[Model, Array, int] | None = None
 
     def clear(self, hint: str) -> None:
         self._subject, self.predicted, self.bars.bars = None, NO_CLASS, []
@@ -88,40 +88,37 @@ class Explanation(QWidget):
         self.grid.display([])
         self.bars.update()
 
-    def display(self, evaluation: Evaluation, image: Array, truth: int = NO_CLASS) -> None:
+    def display(self, model: Model, image: Array, truth: int = NO_CLASS) -> None:
         """`image` is as the data set would hold it, before any deskewing."""
-        self._subject = (evaluation, image, truth)
+        self._subject = (model, image, truth)
         self._ask_about(NO_CLASS)
 
     def _ask_about(self, asked: int) -> None:
         if self._subject is None:
             return
-        evaluation, image, truth = self._subject
-        problem, tie = evaluation.problem, evaluation.run.settings.tie
-        coding, inputs = problem.coding, problem.inputs
-        scores = problem.score_samples(evaluation.weights, image.reshape(1, -1))
-        self.predicted = int(coding.predict(scores, tie)[0])
-        if coding.pairwise:
-            merits = (coding.signs == 2 * sides_of(scores[0], tie) - 1).sum(axis=1)
-        else:
-            merits = coding.signs[:, 0] * scores[0, 0] if problem.neurons == 1 else scores[0]
+        model, image, truth = self._subject
+        coding, features = model.coding, model.features
+        scores = model.scores(image.reshape(1, -1))
+        self.predicted = int(model.classes_for(scores)[0])
+        merits = _merits(model, scores[0])
         ranking = np.argsort(-merits, kind="stable").tolist()
         subject = max(self.predicted if asked == NO_CLASS else asked, 0)
-        neuron = 0 if problem.neurons == 1 else subject
+        neuron = 0 if coding.neurons == 1 else subject
         if coding.pairwise:
             rival = next(
                 c for c in (self.predicted, truth, *ranking) if c not in (subject, NO_CLASS)
             )
             neuron = int(np.flatnonzero(coding.signs[subject] * coding.signs[rival])[0])
 
-        received = inputs.expand(image.reshape(1, -1))
-        weights = evaluation.weights[neuron, :-1]
-        parts = weights * inputs.fed_from(received)[0, :-1]
+        received = features.values(image.reshape(1, -1))
+        weights = model.weights[neuron, :-1]
+        parts = weights * features.fed(received)[0, :-1]
+        product = "weight × scaled pixel" if features.standardised else "weight × pixel"
         self.grid.display(
             [
                 Tile(0, 0, received.reshape(image.shape), "as received"),
                 Tile(0, 1, weights.reshape(image.shape), coding.title(neuron), own_scale=True),
-                Tile(0, 2, parts.reshape(image.shape), "weight × pixel"),
+                Tile(0, 2, parts.reshape(image.shape), product),
             ]
         )
         self.bars.bars = [
@@ -131,10 +128,17 @@ class Explanation(QWidget):
         self.bars.update()
         reading = "a tie" if self.predicted == NO_CLASS else coding.classes[self.predicted]
         label = "" if truth == NO_CLASS else f", labelled {coding.classes[truth]}"
-        score = float(scores[0, neuron])
-        bias = evaluation.weights[neuron, -1] * inputs.bias_value
+        bias = model.weights[neuron, -1] * features.bias_value
+        votes = " The bars are votes." if coding.pairwise else ""
         self.verdict.setText(
-            f"  Read as {reading}{label}. {coding.title(neuron)}: "
-            f"pixels {short(parts.sum(), 3)}, bias {short(bias, 3)}, score {short(score, 3)}."
-            f"{' The bars are votes.' * coding.pairwise}"
+            f"  Read as {reading}{label}. {coding.title(neuron)}: pixels {short(parts.sum(), 3)}, "
+            f"bias {short(bias, 3)}, score {short(scores[0, neuron], 3)}.{votes}"
         )
+
+
+def _merits(model: Model, scores: Array) -> Array:
+    """What speaks for each class: its votes, or its score."""
+    coding = model.coding
+    if coding.pairwise:
+        return (coding.signs == 2 * sides_of(scores, model.tie) - 1).sum(axis=1)
+    return coding.signs[:, 0] * scores[0] if coding.neurons == 1 else scores

@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QSize, Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QListView
 
+from slp_gui.core.classes import NO_CLASS
 from slp_gui.core.dataset import Array, Dataset
 from slp_gui.core.numbers import count
 from slp_gui.experiment.frame import Frame
@@ -90,8 +91,10 @@ class Mistakes(View):
         problem, classes = evaluation.problem, evaluation.problem.coding.classes
         part = slice(len(problem.train) if len(problem.test) else 0, None)
         truth, total = problem.truth[part], len(classes)
-        # A tie that counts as a mistake is listed with the class that it is not.
-        predicted = np.where(evaluation.predicted[part] < 0, 1 - truth, evaluation.predicted[part])
+        predicted = evaluation.predicted[part]
+        if (predicted == NO_CLASS).any():
+            predicted = np.where(predicted == NO_CLASS, total, predicted)
+            classes, total = (*classes, "tie"), total + 1
         counts = np.bincount(truth * total + predicted, minlength=total**2).reshape(total, total)
         worst = divmod(int((counts * ~np.eye(total, dtype=bool)).argmax()), total)
         cell = self._cell if self._cell and max(self._cell) < total else worst
@@ -110,9 +113,9 @@ class Mistakes(View):
         if evaluation and len(rows) and (shape := evaluation.problem.dataset.image_shape):
             chosen, problem = rows[max(self.gallery.currentIndex().row(), 0)], evaluation.problem
             self.explanation.display(
-                evaluation,
+                evaluation.model,
                 problem.dataset.x[chosen].reshape(shape),
-                int(problem.coding.labels[chosen]),
+                int(problem.labels[chosen]),
             )
         else:
             self.explanation.clear("")

@@ -6,14 +6,15 @@ from slp_gui.ui.digits.drawing import Drawing
 from slp_gui.ui.digits.heatmaps import Heatmaps
 from slp_gui.ui.digits.mistakes import Mistakes
 from slp_gui.ui.files.pictures import Figure
+from slp_gui.ui.playback.neuron_choice import NeuronChoice
 from slp_gui.ui.playback.readout import Readout
 from slp_gui.ui.playback.session import Session
-from slp_gui.ui.widgets.basic import Choice, Switch, column, row
+from slp_gui.ui.widgets.basic import ButtonRow, Choice, column, row
 
 _VIEWS = {
-    "Weights": "Each neuron's weights as an image",
-    "Mistakes": "The confusion matrix and the images behind each cell",
-    "Draw": "Draw a digit and see how it is read",
+    "weights": ("Weights", "Each neuron's weights as an image"),
+    "mistakes": ("Mistakes", "The confusion matrix and the images behind each cell"),
+    "draw": ("Draw", "Draw a digit and see how it is read"),
 }
 
 
@@ -26,24 +27,30 @@ class DigitsStage(QWidget):
             Drawing(session),
         )
         self._views = dict(zip(_VIEWS, (self.heatmaps, self.mistakes, self.drawing), strict=True))
-        self.switch = Switch(_VIEWS, self._choose_view)
+        self.switch = ButtonRow(_VIEWS, self._choose_view)
         self.shown = Choice(
             "Show",
             "Random starting weights hide the pattern; the change since the start shows it",
             {False: "Show weights", True: "Show change since the start"},
             self._choose_shown,
-        ).fitted()
+        ).widened()
         self.readout = Readout(session)
         self.figure = Figure("Digits", *self._views.values(), self.readout)
-        self.setLayout(column(row(self.switch, None, self.shown), self.figure, grow=self.figure))
+        self.setLayout(
+            column(
+                row(self.switch, None, NeuronChoice(session), self.shown),
+                self.figure,
+                grow=self.figure,
+            )
+        )
         for view in self._views.values():
             self.figure.parts.setStretchFactor(view, 1)
-        self._choose_view("Weights")
+        self._choose_view("weights")
 
     def _choose_view(self, name: str) -> None:
-        for title, view in self._views.items():
-            view.setVisible(title == name)
-        self.shown.setVisible(name == "Weights")
+        for each, view in self._views.items():
+            view.setVisible(each == name)
+        self.shown.setVisible(name == "weights")
 
     def _choose_shown(self, since_start: bool) -> None:
         self.heatmaps.since_start = since_start

@@ -44,7 +44,7 @@ def _settle(player: Player, figure: Figure, dialog: QProgressDialog) -> bool:
         loop.exec()
         if (
             player.settled
-            and not player.playing
+            and not (player.playing or player.catching_up)
             and not any(w.busy for w in figure.findChildren(Worker))
         ):
             return True

@@ -56,7 +56,7 @@ def choose_folder(parent: QWidget) -> Path | None:
 def choose_target(parent: QWidget, stem: str, kinds: dict[str, str]) -> Path | None:
     """`kinds` maps endings to their descriptions. The name that comes back has one of them."""
     filters = {f"{title} (*{suffix})": suffix for suffix, title in kinds.items()}
-    proposal = _folder() / (stem + next(iter(kinds)) * (len(kinds) == 1))
+    proposal = _folder() / (stem + next(iter(kinds)) if len(kinds) == 1 else stem)
     name, chosen = QFileDialog.getSaveFileName(parent, "Save", str(proposal), ";;".join(filters))
     path = _remembered(name)
     if path is None or path.suffix.casefold() in kinds:
@@ -77,8 +77,8 @@ def progress_dialog(parent: QWidget, title: str, steps: int) -> QProgressDialog:
     return dialog
 
 
-def wait_for(parent: QWidget, title: str, work: Callable[[Watch], _T]) -> list[_T]:
-    """The result in a list; an empty one if it was cancelled, or refused with a message."""
+def wait_for(parent: QWidget, title: str, work: Callable[[Watch], _T]) -> _T | None:
+    """The work's result; None if it was cancelled, or refused with a message."""
     results: list[_T] = []
     refusals: list[str] = []
     dialog, loop = progress_dialog(parent, title, 100), QEventLoop()
@@ -102,4 +102,4 @@ def wait_for(parent: QWidget, title: str, work: Callable[[Watch], _T]) -> list[_
     dialog.deleteLater()
     for refusal in refusals:
         ask(parent, refusal)
-    return results
+    return results[0] if results else None

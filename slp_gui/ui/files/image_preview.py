@@ -25,7 +25,8 @@ class ImagePreview(QDialog):
             text += f"{dataset.test_count:,} of them are the test set."
         else:
             text += f"There is no test set, so {percent(IMAGE_HELD_OUT)} will be held out."
-        text += f" {count(dataset.skipped, 'row')} could not be read." * bool(dataset.skipped)
+        if dataset.skipped:
+            text += f" {count(dataset.skipped, 'row')} could not be read."
         self.summary = label(text, wrap=True)
         self.grid = TileGrid("Sample images", colour_bar=False)
         self.transpose = check_box(

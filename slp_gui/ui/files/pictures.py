@@ -1,5 +1,7 @@
 """Figures: any plot or heatmap, saved as PNG or SVG or copied."""
 
+import html
+import re
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QPoint, QRectF, Qt
@@ -15,6 +17,7 @@ from slp_gui.ui.widgets.basic import column
 from slp_gui.ui.widgets.plot import Plot
 
 _PRINT_SCALE = 2
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def _paint_plot(plot: Plot, painter: QPainter) -> None:
@@ -85,7 +88,11 @@ class Figure(QWidget):
         drawing.setDescription("")
         with QPainter(drawing) as page:
             paint_flat(page, self._paint)
-        return bytes(buffer.data().data())
+        text = _NOT_XML.sub("\ufffd", bytes(buffer.data().data()).decode(errors="replace"))
+        # Qt writes an alias such as "Sans Serif", which other programs do not know.
+        family = html.escape(self.fontInfo().family().replace("'", ""))
+        fonts = f"font-family=\"'{family}', Arial, Helvetica, sans-serif\""
+        return re.sub('font-family="[^"]*"', lambda _: fonts, text).encode()
 
     def copy(self) -> None:
         QApplication.clipboard().setImage(self.image())

@@ -58,17 +58,17 @@ class TablePreview(QDialog):
         def option(key: str) -> Callable[[object], None]:
             return lambda value: self._reread(replace(self._options, **{key: value}))  # type: ignore[arg-type]
 
-        self.sheet = Choice("Sheet", "The sheet to read", {}, option("sheet")).fitted()
+        self.sheet = Choice("Sheet", "The sheet to read", {}, option("sheet")).widened()
         self.encoding = Choice(
             "Encoding",
             "Change it if the names look garbled",
             {None: "Encoding: guess", **ENCODINGS},
             option("encoding"),
-        ).fitted()
+        ).widened()
         marks = {None: "Decimal mark: guess", ".": "Decimal point: 1.5", ",": "Decimal comma: 1,5"}
         self.decimal = Choice(
             "Decimal mark", "How numbers are written", marks, option("decimal_mark")
-        ).fitted()
+        ).widened()
         self.header = check_box(
             "Has column names", "Whether a row of names heads the table", option("has_header")
         )
@@ -190,7 +190,7 @@ class TablePreview(QDialog):
             f"Classes: {classes}.",
         ]
         if data.skipped:
-            more = ["…"] * (data.skipped > len(loaded.reasons))
+            more = ["…"] if data.skipped > len(loaded.reasons) else []
             lines += [f"{count(data.skipped, 'row')} will be skipped:", *loaded.reasons, *more]
         self._await("\n".join(lines), working=False)
         self.loaded = loaded

@@ -3,35 +3,36 @@
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QHeaderView
 
+from slp_gui.core.analysis.evaluation import Evaluation
+from slp_gui.core.learning.run import Ending
 from slp_gui.core.numbers import count, percent
-from slp_gui.experiment.frame import Evaluation, Frame
+from slp_gui.experiment.frame import Frame
 from slp_gui.experiment.text.wording import ENDINGS, run_names
 from slp_gui.ui.files.pictures import Figure
-from slp_gui.ui.inspector.curves import CurvePlot, Series, curves_in
+from slp_gui.ui.inspector.curve_plot import CurvePlot
+from slp_gui.ui.inspector.curves import CurveView, mistake_series
 from slp_gui.ui.playback.session import Session
-from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets import theme
 from slp_gui.ui.widgets.basic import button, column, row, table
 from slp_gui.ui.widgets.grid_model import GridModel
+
+_ENDINGS = ENDINGS | {Ending.EPOCH_LIMIT: "Epoch limit", None: "So far"}
 
 
 def _result(evaluation: Evaluation | None) -> tuple[str, str]:
     if evaluation is None:
         return "No run", ""
-    ending = (
-        ENDINGS[evaluation.ending].replace("Reached the epoch limit", "Epoch limit")
-        if evaluation.ending
-        else "So far"
-    )
     epochs = count(evaluation.run.epoch_of(evaluation.state.step), "epoch")
-    test = "" if evaluation.test_accuracy is None else f"\ntest {percent(evaluation.test_accuracy)}"
-    return f"{ending}\n{epochs}", f"{percent(evaluation.train_accuracy)}{test}"
+    test = f"\ntest {percent(evaluation.test.accuracy)}" if evaluation.test else ""
+    return f"{_ENDINGS[evaluation.ending]}\n{epochs}", f"{percent(evaluation.train.accuracy)}{test}"
 
 
-class ComparePage(View):
+class ComparePage(CurveView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.pin = button("Pin", "Keep this run on the canvas while you try another", session.pin)
+        self.pin = button(
+            "Pin", "Keep this run on the canvas while you try another", session.document.pin
+        )
         self.everything = button(
             "Run every algorithm",
             "Pin the other rules, on the same points, start and order",
@@ -47,7 +48,7 @@ class ComparePage(View):
         self.table.horizontalHeader().setStretchLastSection(False)
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.activated.connect(self._take_up)
-        self.mistakes = CurvePlot("mistakes")
+        self.mistakes = CurvePlot("Mistakes", whole=True)
         figure = Figure("Mistakes", self.mistakes)
         layout = column(row(self.pin, self.everything, self.remove), self.table, figure, margin=2)
         layout.setStretchFactor(self.table, 3)
@@ -57,17 +58,19 @@ class ComparePage(View):
     def _unpin(self) -> None:
         pins = self.session.experiment.pins
         chosen = [index.row() - 1 for index in self.table.selectionModel().selectedRows()]
-        self.session.unpin(*([pins[i] for i in chosen if 0 <= i < len(pins)] or pins))
+        self.session.document.unpin(*([pins[i] for i in chosen if 0 <= i < len(pins)] or pins))
 
     def _take_up(self, index: QModelIndex) -> None:
         pins = self.session.experiment.pins
         if 0 < index.row() <= len(pins):
             pin = pins[index.row() - 1]
-            self.session.edit("take up a pinned run", lambda experiment: experiment.as_pinned(pin))
+            self.session.document.edit(
+                "take up a pinned run", lambda experiment: experiment.as_pinned(pin)
+            )
             self.session.player.skip_to_end()
 
     def draw(self, frame: Frame) -> None:
-        look, names = theme.current(), run_names(frame.experiment)
+        look, names = theme.current(), run_names(frame.experiment, self.document.progress.course)
         evaluations = [frame.evaluation, *(frame.pinned.get(pin) for pin in frame.experiment.pins)]
         cells = [
             (f"{'━' if i else 'Now:'} {name}", *_result(s))
@@ -84,9 +87,4 @@ class ComparePage(View):
             header.resizeSection(1, metrics.horizontalAdvance("3,000,000 epochs") + 10)
             header.resizeSection(2, metrics.horizontalAdvance("test 99.99%") + 10)
         self.remove.setEnabled(len(cells) > 1)
-        self.mistakes.display(
-            [
-                Series(c.epochs, c.mistakes, colour, until)
-                for c, _, colour, until in curves_in(frame)
-            ]
-        )
+        self.mistakes.display(mistake_series(frame))

@@ -11,6 +11,7 @@ from slp_gui.core.dataset import Array
 from slp_gui.core.numbers import short
 from slp_gui.ui.widgets import theme
 from slp_gui.ui.widgets.basic import described
+from slp_gui.ui.widgets.fitting import fitted
 
 _MOST_INPUTS = 6
 
@@ -49,8 +50,8 @@ class Diagram(QWidget):
 
             def write(area: QRectF, text: str, align: Qt.AlignmentFlag) -> None:
                 painter.setPen(look.text)
-                fitted = metrics.elidedText(text, Qt.TextElideMode.ElideLeft, int(area.width()))
-                painter.drawText(area, align | Qt.AlignmentFlag.AlignVCenter, fitted)
+                shown = fitted(metrics, text, area.width(), rounding=True)
+                painter.drawText(area, align | Qt.AlignmentFlag.AlignVCenter, shown)
 
             middle = Qt.AlignmentFlag.AlignHCenter
             for index, (name, weight) in enumerate(self._wires):

@@ -1,4 +1,4 @@
-"""Each sample's output, grouped by sign, in a table where points can also be typed."""
+"""Each sample's score, grouped by sign, in a table where points can also be typed."""
 
 from typing import Any
 
@@ -7,10 +7,10 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit
 
-from slp_gui.core.classes import class_index, sides_of
+from slp_gui.core.classes import NO_CLASS, class_index, sides_of
 from slp_gui.core.dataset import Array, Dataset
 from slp_gui.core.errors import InputError
-from slp_gui.core.numbers import exact, parse_number, short
+from slp_gui.core.numbers import exact, full, parse_number, short
 from slp_gui.data import editing
 from slp_gui.experiment.frame import Frame
 from slp_gui.ui.playback.session import Session
@@ -23,14 +23,15 @@ _HEADING = -1
 
 
 class PointsModel(GridModel):
-    """Columns: row number, features, class, output. `rows` is _HEADING where a group starts."""
+    """Columns: row number, features, class, score. `rows` is _HEADING where a group starts."""
 
     def __init__(self, session: Session, page: View) -> None:
         super().__init__(page)
         self._session = session
         self.rows = np.zeros(0, int)
         self._dataset = session.experiment.dataset
-        self._outputs: Array | None = None
+        self._scores: Array | None = None
+        self._answers: Array | None = None
         self.titles: dict[int, str] = {}
         self._wrong = np.zeros(0, bool)
 
@@ -39,53 +40,62 @@ class PointsModel(GridModel):
 
     def display(self, frame: Frame) -> bool:
         dataset, moment = frame.experiment.dataset, frame.moment
-        self._dataset, self._outputs, self.titles = dataset, None, {}
+        self._dataset, self._scores, self.titles = dataset, None, {}
         self.rows, self._wrong = np.arange(len(dataset.y)), np.zeros(len(dataset.y), bool)
         if moment and moment.scores is not None:
-            used = moment.evaluation.problem.rows
-            self._outputs = np.full(len(dataset.y), np.nan)
-            self._outputs[used] = moment.scores
+            used = moment.problem.rows
+            self._scores = np.full(len(dataset.y), np.nan)
+            self._scores[used] = moment.scores
             if frame.step:
                 tie = frame.experiment.settings.tie
                 positive = sides_of(moment.scores, tie) == 1
                 above, below = used[positive], used[~positive]
                 self.rows = np.concatenate([[_HEADING], above, [_HEADING], below])
-                self._wrong[moment.wrong_rows] = True
                 signs = ("≥", "<") if tie == "positive" else (">", "≤")
                 self.titles = {
-                    0: f"Output {signs[0]} 0: {len(above):,}",
-                    len(above) + 1: f"Output {signs[1]} 0: {len(below):,}",
+                    0: f"Score {signs[0]} 0: {len(above):,}",
+                    len(above) + 1: f"Score {signs[1]} 0: {len(below):,}",
                 }
-        ends = [dataset.label, "output"]
+        self._answers = None
+        if moment:
+            self._wrong[moment.focused.wrong_rows] = True
+        if moment and moment.neuron is None:
+            self._answers = np.full(len(dataset.y), NO_CLASS)
+            self._answers[moment.problem.rows] = moment.evaluation.predicted
+        ends = [dataset.label, "score" if self._answers is None else "answer"]
         names = [*dataset.features, *ends] if dataset.is_planar else [*ends, *dataset.features]
         return self.fill(["row", *names], len(self.rows), self._cell, self._colour_of)
 
     def _meaning(self, column: int) -> int | str:
         """A feature's index, or what else the column holds."""
         if self._dataset.is_planar:
-            return ("row", 0, 1, "class", "output")[column]
-        return ("row", "class", "output")[column] if column < 3 else column - 3
+            return ("row", 0, 1, "class", "score")[column]
+        return ("row", "class", "score")[column] if column < 3 else column - 3
 
     def _cell(self, position: int, column: int) -> str:
         row_, meaning = self.rows[position], self._meaning(column)
         if row_ == _HEADING:
             return "" if column else self.titles[position]
         if isinstance(meaning, int):
-            return short(self._dataset.x[row_, meaning], 5)
-        if meaning == "output":
-            known = self._outputs is not None and not np.isnan(self._outputs[row_])
-            return (
-                short(self._outputs[row_]) + " ✗" * bool(self._wrong[row_])
-                if self._outputs is not None and known
-                else ""
-            )
+            return full(self._dataset.x[row_, meaning])
+        if meaning == "score":
+            return self._result(row_) + (" ✗" if self._wrong[row_] else "")
         return f"{row_ + 1}" if meaning == "row" else self._dataset.classes[self._dataset.y[row_]]
+
+    def _result(self, row_: int) -> str:
+        """One neuron's score, or the whole model's answer."""
+        if self._answers is not None:
+            answer = self._answers[row_]
+            return "a tie" if answer == NO_CLASS else self._dataset.classes[answer]
+        if self._scores is None or np.isnan(self._scores[row_]):
+            return ""
+        return short(self._scores[row_])
 
     def _colour_of(self, position: int, column: int) -> str | None:
         row_, look = self.rows[position], theme.current()
         if row_ == _HEADING:
             return look.true_line
-        return look.warning if self._meaning(column) == "output" and self._wrong[row_] else None
+        return look.warning if self._meaning(column) == "score" and self._wrong[row_] else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = super().flags(index)
@@ -115,7 +125,8 @@ class PointsModel(GridModel):
             return editing.moved(dataset, row_, point)
 
         if self._dataset is self._session.experiment.dataset and value != self.data(index, role):
-            self._session.edit_points("type a point", retyped, reveal=True)
+            self._session.typed.emit()
+            self._session.document.edit_points("type a point", retyped)
         return True
 
 
@@ -150,9 +161,8 @@ class PointsPage(View):
             self.session.refused.emit(f"A new point needs both coordinates. {error}")
             return
         label = self.label.value
-        self.session.edit_points(
-            "add a point", lambda d: editing.added(d, point, label), reveal=True
-        )
+        self.session.typed.emit()
+        self.document.edit_points("add a point", lambda d: editing.added(d, point, label))
         for field in self.fields:
             field.clear()
         self.fields[0].setFocus()

@@ -7,7 +7,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QTextBrowser
 
 from slp_gui.core.learning.trace import Step
-from slp_gui.core.numbers import short
+from slp_gui.core.numbers import full, short
 from slp_gui.experiment.frame import Frame, Moment
 from slp_gui.experiment.text.step import written_out
 from slp_gui.ui.files.pictures import Figure
@@ -65,56 +65,56 @@ class StepPage(View):
                 "" if frame.step else "Step forward (F8) to present the first sample."
             )
             return
-        (sample, remarks), *parts = written_out(moment.evaluation.run, step)
+        written = written_out(moment.run, step, moment.neuron)
         faint = theme.current().faint
         rows = "".join(
             f"<tr><td style='color:{faint}'>{title}</td>"
             f"<td>{'<br>'.join(map(html.escape, lines))}</td></tr>"
-            for title, lines in parts
+            for title, lines in written.parts.items()
         )
         scrolled = self.text.verticalScrollBar().value()
         self.text.setHtml(
-            f"<b>{html.escape(sample)}</b> {''.join(remarks)}<table cellpadding=2>{rows}</table>"
+            f"<b>{html.escape(written.sample)}</b><table cellpadding=2>{rows}</table>"
         )
         self.text.verticalScrollBar().setValue(scrolled)
 
     def _draw_diagram(self, moment: Moment | None, step: Step | None) -> None:
-        if moment is None:
+        """Of one neuron; a whole model has no diagram."""
+        self.diagram.setVisible(moment is None or moment.neuron is not None)
+        if moment is None or moment.neuron is None:
             self.diagram.display([], [], "", "")
             return
-        names = [*moment.evaluation.problem.inputs.names, "bias"]
-        if step is None or step.target is None:
-            weights = step.before if step else moment.evaluation.weights[moment.neuron]
+        names, neuron = moment.problem.features.fed_names, moment.neuron
+        if step is None or not step.concerned[neuron]:
+            weights = step.before[neuron] if step else moment.focused.model.weights[0]
             shown = leading(np.ones(len(names)), weights)
             self.diagram.display([names[i] for i in shown], weights[shown].tolist(), "", "")
             return
-        shown = leading(step.inputs, step.before)
+        shown = leading(step.inputs, step.before[neuron])
         self.diagram.display(
-            [f"{names[i]} = {short(step.inputs[i])}" for i in shown],
-            step.before[shown].tolist(),
-            f"s = {short(step.score)}",
-            f"o = {short(step.output)}",
+            [f"{names[i]} = {full(step.inputs[i])}" for i in shown],
+            step.before[neuron, shown].tolist(),
+            f"s = {full(step.scores[neuron])}",
+            f"o = {full(step.outputs[neuron])}",
         )
 
     def _draw_images(self, moment: Moment | None, step: Step | None) -> None:
-        shape = moment.evaluation.problem.dataset.image_shape if moment else None
+        """Of the neuron on show, or else of the one that this step moves most."""
+        shape = moment.problem.dataset.image_shape if moment else None
         if not (moment and shape and step):
             self.images.display([])
             return
-        before, after = step.before[:-1].reshape(shape), step.after[:-1].reshape(shape)
-        image = moment.evaluation.problem.inputs.values[step.row].reshape(shape)
-        amount = (
-            0.0
-            if step.refused or moment.evaluation.run.settings.batched
-            else step.rate * step.error
-        )
-        caption = (
-            f"{'+' if amount > 0 else '−'} {short(abs(amount), 2)} ×" if amount else "no change"
-        )
+        problem, settings, neuron = moment.problem, moment.run.settings, moment.neuron
+        if neuron is None:
+            neuron = int(np.argmax(np.abs(step.errors) + 1e-9 * (step.targets > 0)))
+        before, after = (w[neuron, :-1].reshape(shape) for w in (step.before, step.after))
+        image = problem.values[step.row].reshape(shape)
+        amount = 0.0 if step.refused or settings.batched else step.rate * step.errors[neuron]
+        caption = f"{'+' if amount > 0 else '−'} {short(abs(amount), 2)} ×" if amount else "+ 0 ×"
+        if problem.features.standardised:
+            caption += " scaled"
+        whose = problem.coding.title(neuron) if problem.neurons > 1 else "weights"
+        result = "→ weights" if settings.penalty or settings.batched else "= weights"
         self.images.display(
-            [
-                Tile(0, 0, before, "weights"),
-                Tile(0, 1, image, caption),
-                Tile(0, 2, after, "= weights"),
-            ]
+            [Tile(0, 0, before, whose), Tile(0, 1, image, caption), Tile(0, 2, after, result)]
         )

@@ -9,11 +9,10 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit
 from slp_gui.core.analysis.sweep import METRICS, SEEDS_LIMIT, STEPS_LIMIT, Axis, Cell, Sweep
 from slp_gui.core.errors import InputError
 from slp_gui.core.numbers import short
-from slp_gui.core.settings import LIMITS
-from slp_gui.experiment.experiment import Experiment, Pin
+from slp_gui.core.settings import SETTINGS
+from slp_gui.experiment.experiment import Experiment
 from slp_gui.experiment.frame import Frame
 from slp_gui.experiment.text.tables import sweep_rows
-from slp_gui.experiment.text.wording import SETTING_TITLES
 from slp_gui.ui.files.exports import export_rows
 from slp_gui.ui.files.pictures import Figure
 from slp_gui.ui.inspector.sweep_plot import Place, SweepPlot, figure_text
@@ -46,7 +45,7 @@ class SweepPage(View):
         grid = QGridLayout()
         self.varied, self.ranges = {}, {}
         for line, (name, ends) in enumerate(_RANGES.items()):
-            title = SETTING_TITLES[name]
+            title = SETTINGS[name].title
             self.varied[name] = check_box(title, "Vary this setting", lambda _: None)
             self.varied[name].setChecked(True)
             self.ranges[name] = [
@@ -88,7 +87,7 @@ class SweepPage(View):
         self._timer.timeout.connect(self._plot)
         self._stale = False
         self._look = theme.current()
-        self._opening = session.opening
+        self._origin = session.document.origin
 
     @property
     def running(self) -> bool:
@@ -105,7 +104,10 @@ class SweepPage(View):
             )
             axes = [
                 Axis.between(
-                    name, LIMITS[name].parse(low.text()), LIMITS[name].parse(high.text()), steps
+                    name,
+                    SETTINGS[name].limit.parse(low.text()),
+                    SETTINGS[name].limit.parse(high.text()),
+                    steps,
                 )
                 for name, (low, high) in self.ranges.items()
                 if self.varied[name].isChecked()
@@ -113,7 +115,7 @@ class SweepPage(View):
             if not axes:
                 raise InputError("Tick a setting to vary.")
             base = self.session.experiment.changed(
-                epochs=LIMITS["epochs"].parse(self.epochs.text())
+                epochs=SETTINGS["epochs"].limit.parse(self.epochs.text())
             )
         except InputError as error:
             self.caption.setText(str(error))
@@ -153,14 +155,14 @@ class SweepPage(View):
             settings = sweep.settings(*place, cell.median_seed)
             axes = [axis.setting for axis in (sweep.across, sweep.up) if axis]
             where = ", ".join(
-                f"{SETTING_TITLES[a].lower()} {short(getattr(settings, a))}" for a in axes
+                f"{SETTINGS[a].title.lower()} {short(getattr(settings, a))}" for a in axes
             )
             median, low, high = (
                 figure_text(v, metric) for v in (cell.median, cell.lowest, cell.highest)
             )
             counts = ((cell.diverged, "diverged"), (cell.unfinished, "unfinished"))
             trouble = "".join(f"; {n} of {len(sweep.seeds)} {what}" for n, what in counts if n)
-            old = "Earlier settings: " * self._stale
+            old = "Earlier settings: " if self._stale else ""
             self.caption.setText(
                 f"{old}{METRICS[metric]} at {where}: "
                 f"median {median}, from {low} to {high}{trouble}."
@@ -172,11 +174,12 @@ class SweepPage(View):
             settings = sweep.settings(*place, cell.median_seed)
 
             def swept(present: Experiment) -> Experiment:
-                pins = tuple(Pin(pin.settings) for pin in present.pins)
-                kept = replace(base, note=present.note, pins=pins)
-                return replace(kept.changed(seed=settings.seed), settings=settings, progress=None)
+                """Generated points are drawn as they were; the user's own are never replaced."""
+                if present.recipe and base.recipe:
+                    present = present.with_recipe(base.recipe)
+                return replace(present.changed(seed=settings.seed), settings=settings)
 
-            self.session.edit("load a sweep's run", swept)
+            self.session.document.edit("load a sweep's run", swept)
             self.session.player.play()
 
     def _export(self) -> None:
@@ -184,8 +187,8 @@ class SweepPage(View):
             export_rows(self, "sweep", lambda _watch: sweep_rows(sweep))
 
     def draw(self, frame: Frame) -> None:
-        if self._opening != self.session.opening:
-            self._opening, self.sweep, self._cells = self.session.opening, None, {}
+        if self._origin is not self.session.document.origin:
+            self._origin, self.sweep, self._cells = self.session.document.origin, None, {}
             self._finish(_WELCOME)
             self.plot.wipe()
             self._key.display([])
@@ -193,12 +196,7 @@ class SweepPage(View):
         sweep, base, present = self.sweep, self._base, frame.experiment
         if not (sweep and base):
             return
-        free = [
-            "seed",
-            "epochs",
-            "rate_is_preset",
-            *(a.setting for a in (sweep.across, sweep.up) if a),
-        ]
+        free = ["seed", "epochs", "suggested", *(a.setting for a in (sweep.across, sweep.up) if a)]
         aligned = replace(present.settings, **{name: getattr(base.settings, name) for name in free})
         same_data = present.dataset is base.dataset or (
             base.recipe and present.recipe == base.recipe
@@ -206,6 +204,8 @@ class SweepPage(View):
         stale = not same_data or aligned != base.settings
         if stale != self._stale:
             self._stale = stale
-            self.caption.setText("This sweep is of earlier data or settings. " * stale + _HINT)
+            self.caption.setText(
+                f"This sweep is of earlier data or settings. {_HINT}" if stale else _HINT
+            )
         if self._look is not theme.current():
             self._plot()

@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from slp_gui.core.analysis.sweep import METRICS, Axis, Cell, Sweep
 from slp_gui.core.dataset import Array
 from slp_gui.core.numbers import percent, short
-from slp_gui.experiment.text.wording import SETTING_TITLES
+from slp_gui.core.settings import SETTINGS
 from slp_gui.ui.widgets import theme
 from slp_gui.ui.widgets.basic import ARROWS
 from slp_gui.ui.widgets.plot import Plot, pen
@@ -23,13 +23,9 @@ _SHADES = ("#fde725", "#5ec962", "#21918c", "#3b528b", "#440154")
 def figure_text(value: float, metric: str) -> str:
     if not np.isfinite(value):
         return "never" if metric == "epochs" else "diverged"
-    return (
-        percent(value)
-        if metric == "accuracy"
-        else f"{value:,.0f}"
-        if metric == "epochs"
-        else short(value, 3)
-    )
+    if metric == "accuracy":
+        return percent(value)
+    return f"{value:,.0f}" if metric == "epochs" else short(value, 3)
 
 
 def _ticks(axis: Axis) -> list[list[tuple[int, str]]]:
@@ -84,7 +80,7 @@ class SweepPlot(Plot):
         for item in (self._image, self._curve, self._spread):
             item.clear()
         if sweep.up:
-            self.name_axes(*(SETTING_TITLES[a.setting].lower() for a in (sweep.across, sweep.up)))
+            self.name_axes(*(SETTINGS[a.setting].title.lower() for a in (sweep.across, sweep.up)))
             self.getAxis("left").setTicks(_ticks(sweep.up))
             self.show_range((-0.5, columns - 0.5), (-0.5, rows - 0.5))
             badness = np.nan_to_num((scaled(medians) - low) / span, posinf=0)
@@ -103,7 +99,7 @@ class SweepPlot(Plot):
                 ]
                 self.key.append((figure_text(best_first[1], metric), look.text))
         else:
-            self.name_axes(SETTING_TITLES[sweep.across.setting].lower(), METRICS[metric].lower())
+            self.name_axes(SETTINGS[sweep.across.setting].title.lower(), METRICS[metric].lower())
             levels = np.linspace(low, high, 4 if high > low else 1)
             values = levels / 100 if metric == "accuracy" else 10**levels
             self.getAxis("left").setTicks(

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from slp_gui.core.errors import InputError, Watch
 from slp_gui.core.learning.run import Run
 from slp_gui.core.learning.trace import trace
-from slp_gui.core.numbers import Limit, short
+from slp_gui.core.numbers import Limit, full
 from slp_gui.data.spreadsheet import Row
 from slp_gui.experiment.text.tables import trace_rows
 from slp_gui.ui.files.exports import export_rows
@@ -18,11 +18,12 @@ from slp_gui.ui.widgets.grid_model import GridModel
 from slp_gui.ui.worker import Worker
 
 MOST_STEPS = 20_000
+_FITTED_COLUMNS = 60
 _STEP = Limit("A step", 1, 10**16, whole=True)
 
 
-def _rows(run: Run, first: int, last: int, neuron: int, watch: Watch) -> Iterator[Row]:
-    return trace_rows(run, trace(run, first, last, neuron, watch))
+def _rows(run: Run, first: int, last: int, neuron: int | None, watch: Watch) -> Iterator[Row]:
+    return trace_rows(run, trace(run, first, last, watch), neuron)
 
 
 class TraceDialog(QDialog):
@@ -35,7 +36,7 @@ class TraceDialog(QDialog):
         self._session = session
         first = max(1, session.frame.step - 49)
         self._range = [first, first + 99]
-        self._subject: tuple[Run, int] | None = None
+        self._subject: tuple[Run, int | None] | None = None
         self.rows: list[Row] = []
         self._worker = Worker(self)
         self.fields = [
@@ -62,7 +63,7 @@ class TraceDialog(QDialog):
             grow=self.message,
         )
         self.setLayout(column(top, self.table, margin=8))
-        session.player.framed.connect(self._follow)
+        session.framed.connect(self._follow)
 
     def showEvent(self, _event: object) -> None:
         self._follow()
@@ -81,7 +82,7 @@ class TraceDialog(QDialog):
 
     def _follow(self) -> None:
         moment = self._session.frame.moment
-        subject = (moment.evaluation.run, moment.neuron) if moment else None
+        subject = (moment.run, moment.neuron) if moment else None
         if self.isVisible() and (subject != self._subject or not subject):
             self._subject = subject
             self._list()
@@ -103,18 +104,16 @@ class TraceDialog(QDialog):
 
         def text(position: int, index: int) -> str:
             value = rows[position + 1][index]
-            return (
-                ""
-                if value is None
-                else f"{value:,}"
-                if isinstance(value, int)
-                else short(float(value), 6)
-            )
+            if value is None:
+                return ""
+            return f"{value:,}" if isinstance(value, int) else full(float(value))
 
         self.model.fill([str(name) for name in rows[0]], len(rows) - 1, text)
         self.table.horizontalHeader().setDefaultSectionSize(
             self.fontMetrics().horizontalAdvance("0" * 9)
         )
+        for index in range(min(len(rows[0]), _FITTED_COLUMNS)):
+            self.table.resizeColumnToContents(index)
         self.export.setEnabled(len(rows) > 1)
         ended = self._subject and rows[0] and len(rows) <= self._range[1] - self._range[0] + 1
         self.message.setText(

@@ -16,6 +16,19 @@ from slp_gui.ui.widgets.basic import ARROWS
 from slp_gui.ui.widgets.plot import Plot, in_units, pen, unit_for
 
 
+def _axis_names(frame: Frame) -> tuple[str, ...]:
+    dataset, moment = frame.experiment.dataset, frame.moment
+    if dataset.is_planar:
+        return dataset.features
+    whole_model = moment is not None and moment.neuron is None
+    if len(dataset.features) == 1:
+        return dataset.features[0], "number of the class" if whole_model else "score"
+    scaled = " of the scaled inputs" if frame.experiment.settings.scale == "standard" else ""
+    if whole_model:
+        return f"main direction{scaled}", "second direction"
+    return f"main direction{scaled}, across the weights", "score"
+
+
 class Canvas(Plot):
     def __init__(self, session: Session) -> None:
         super().__init__("Canvas")
@@ -87,16 +100,7 @@ class Canvas(Plot):
         if self._needs_fit or (not planar and self._following):
             self._fit(points, planar)
             self._needs_fit = False
-        if planar:
-            names = dataset.features
-        else:
-            across = (
-                dataset.features[0]
-                if len(dataset.features) == 1
-                else "main direction across the weights"
-            )
-            names = (across, "score")
-        self.name_axes(*map(in_units, names, self.overlay.unit))
+        self.name_axes(*map(in_units, _axis_names(frame), self.overlay.unit))
         settings = frame.experiment.settings
         split = settings.held_out and (settings.held_out, settings.seed, moment is None)
         dotted = (
@@ -108,7 +112,7 @@ class Canvas(Plot):
             *self.overlay.unit,
         )
         # One point in the hand makes no visible difference to a density image of many thousands.
-        can_wait = self.dots.is_dense and self.tools.holding and self.tools.tool == "Move"
+        can_wait = self.dots.is_dense and self.tools.holding and self.tools.tool == "move"
         if (dotted != self._dotted and not can_wait) or not planar:
             self._dotted = dotted
             self._draw_dots(frame, points)
@@ -121,10 +125,7 @@ class Canvas(Plot):
         labels, held_out = dataset.y, None
         if evaluation:
             problem = evaluation.problem
-            styles, labels = (
-                np.array([*class_styles(problem), LEFT_OUT], np.int8),
-                problem.coding.labels,
-            )
+            styles, labels = (np.array([*class_styles(problem), LEFT_OUT], np.int8), problem.labels)
             if len(problem.test):
                 held_out = np.zeros(len(labels), bool)
                 held_out[problem.test] = True
@@ -142,7 +143,7 @@ class Canvas(Plot):
     def draw_overlay(self) -> None:
         session, frame = self._session, self._frame
         player, advisor = session.player, session.advisor
-        explaining = player.explaining or (player.midway and not player.playing)
+        explaining = player.explaining or (session.document.midway and not player.playing)
         proof = advisor.advice if advisor.showing_proof and frame is session.frame else None
         self.overlay.draw(frame, explaining, proof, session.selected_row)
 

@@ -1,12 +1,14 @@
 """Boundaries, regions and hulls as coordinates. A rectangle is [[left, right], [low, high]]."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from slp_gui.core.dataset import Array
-from slp_gui.core.settings import EXTRA_INPUTS
 
 NOTHING = np.zeros((0, 2))
-_CURVE_GRID = 140
+_BORDER_GRID = 120
+_HALVINGS = 6
 
 
 def line_within(normal: Array, offset: float, rectangle: Array) -> Array:
@@ -28,35 +30,42 @@ def grid_axes(rectangle: Array, size: int) -> Array:
     return rectangle[:, :1] + shares * (rectangle[:, 1:] - rectangle[:, :1])
 
 
-def grid_scores(slopes: Array, offset: float, extras: tuple[str, ...], axes: Array) -> Array:
-    """(y, x) scores of one neuron, from weights in the units of `axes`."""
-    coordinates = (axes[0][None, :], axes[1][:, None])
-    with np.errstate(all="ignore"):
-        scores = (slopes[0] * coordinates[0] + offset) + slopes[1] * coordinates[1]
-        for slope, extra in zip(slopes[2:], extras, strict=True):
-            first, second = EXTRA_INPUTS[extra]
-            scores += slope * coordinates[first] * coordinates[second]
-    return np.nan_to_num(scores, copy=False) if extras else scores
+def grid_points(rectangle: Array, size: int) -> Array:
+    """(size², 2): the centres of the cells, row by row from the bottom."""
+    across, up = grid_axes(rectangle, size)
+    return np.column_stack([np.tile(across, size), np.repeat(up, size)])
 
 
-def boundary(slopes: Array, offset: float, extras: tuple[str, ...], rectangle: Array) -> Array:
-    """Pairs of points: the segments along which the score is 0, by marching squares if curved."""
-    if not extras:
-        return line_within(slopes, offset, rectangle)
-    margin = (rectangle[:, 1:] - rectangle[:, :1]) / _CURVE_GRID * [-1, 1]
-    axes = grid_axes(rectangle + margin, _CURVE_GRID)
-    scores = np.clip(grid_scores(slopes, offset, extras, axes), -1e300, 1e300)
-    side = scores >= 0
-    cut = (side[:-1, :-1] != side[1:, 1:]) | (side[:-1, 1:] != side[1:, :-1])
-    rows, columns = np.nonzero(cut | (side[:-1, :-1] != side[:-1, 1:]))
-    around_rows = rows[:, None] + np.array([0, 0, 1, 1, 0])
-    around_columns = columns[:, None] + np.array([0, 1, 1, 0, 0])
-    values = scores[around_rows, around_columns]
-    corners = np.stack([axes[0][around_columns], axes[1][around_rows]], axis=2)
-    # Going round a cell crosses the curve an even number of times, so the crossings pair up.
-    cell, edge = np.nonzero((values[:, :-1] >= 0) != (values[:, 1:] >= 0))
-    shares = values[cell, edge] / (values[cell, edge] - values[cell, edge + 1])
-    return corners[cell, edge] + shares[:, None] * (corners[cell, edge + 1] - corners[cell, edge])
+def borders(classify: Callable[[Array], Array], rectangle: Array) -> Array:
+    """Pairs of points: the segments along which the class of a point changes."""
+    size = _BORDER_GRID
+    margin = (rectangle[:, 1:] / size - rectangle[:, :1] / size) * [-1, 1]
+    points = grid_points(rectangle + margin, size)
+    classes = classify(points)
+    grid = classes.reshape(size, size)
+    mixed = (grid[:-1, :-1] != grid[1:, 1:]) | (grid[:-1, 1:] != grid[1:, :-1])
+    rows, columns = np.nonzero(mixed | (grid[:-1, :-1] != grid[:-1, 1:]))
+    around = (rows * size + columns)[:, None] + np.array([0, 1, size + 1, size, 0])
+    cell, edge = np.nonzero(classes[around[:, :-1]] != classes[around[:, 1:]])
+    if not len(cell):
+        return NOTHING
+    first, second = around[cell, edge], around[cell, edge + 1]
+    crossings = _crossings(classify, points[first], points[second], classes[first])
+    # Each crossing of a cell's edge is joined to the middle of that cell's crossings.
+    shares = crossings / np.bincount(cell)[cell, None]
+    middles = np.column_stack([np.bincount(cell, share) for share in shares.T])
+    return np.stack([crossings, middles[cell]], axis=1).reshape(-1, 2)
+
+
+def _crossings(
+    classify: Callable[[Array], Array], inside: Array, outside: Array, classes: Array
+) -> Array:
+    """By halving: where, between each two points, the first one's class ends."""
+    for _ in range(_HALVINGS):
+        middle = inside / 2 + outside / 2
+        same = (classify(middle) == classes)[:, None]
+        inside, outside = np.where(same, middle, inside), np.where(same, outside, middle)
+    return inside / 2 + outside / 2
 
 
 def outline(points: Array) -> Array:
@@ -68,10 +77,13 @@ def outline(points: Array) -> Array:
     return np.stack([ring, np.roll(ring, 1, axis=0)], axis=1).reshape(-1, 2)
 
 
-def arrow(start: Array, direction: Array, pixel: Array, length: float = 55) -> Array:
-    """Pairs of points for an arrow `length` pixels long; `pixel` is a pixel's size on each axis."""
+def arrow(start: Array, slopes: Array, pixel: Array, length: float = 55) -> Array:
+    """Pairs of points for an arrow `length` pixels long; `pixel` is a pixel's size on each axis.
+
+    It stands at a right angle, as seen on the screen, to the line with these slopes.
+    """
     with np.errstate(all="ignore"):
-        along = direction / np.abs(direction).max() / pixel
+        along = slopes / np.abs(slopes).max() * (pixel / pixel.max())
         along /= np.hypot(*along)
     if not np.isfinite(along).all():
         return NOTHING

@@ -1,5 +1,6 @@
 """All that the canvas draws of a run: regions, lines, marked mistakes, the step and the proof."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,10 @@ from PySide6.QtCore import Qt
 
 from slp_gui.core.classes import REST
 from slp_gui.core.dataset import Array
+from slp_gui.core.model import Model
 from slp_gui.core.problem import Problem
 from slp_gui.experiment.frame import Frame, Moment
+from slp_gui.experiment.framing import comparable_neuron
 from slp_gui.ui.plane import geometry
 from slp_gui.ui.plane.dots import as_rect, channels, restyle, symbol_size
 from slp_gui.ui.playback.advisor import Advice
@@ -51,22 +54,23 @@ class Overlay:
         self._drawn = set()
         if experiment.true_line:
             slope, intercept = experiment.true_line
-            self._boundary("true", np.array([slope, -1]), intercept, (), pen(look.true_line, 2))
+            self._line("true", np.array([slope, -1]), intercept, pen(look.true_line, 2))
         if moment:
             planar = experiment.dataset.is_planar
             if frame.step:
-                self._shade(moment, planar)
+                if planar or moment.neuron is not None:
+                    self._shade(moment, planar)
                 if self.marks(moment):
                     self._ring(
                         "mistakes",
-                        self._places(frame, moment.wrong_rows),
+                        self._places(frame, moment.focused.wrong_rows),
                         pen(look.mark),
                         symbol_size(len(experiment.dataset.y)) + 8,
                     )
             if planar:
-                self._draw_neurons(frame, moment)
-            else:
-                self._boundary("learned", np.array([0, 1]), 0, (), pen(look.learned_line, 2))
+                self._draw_models(frame, moment)
+            elif moment.neuron is not None:
+                self._line("learned", np.array([0, 1]), 0, pen(look.learned_line, 2))
             if explaining:
                 self._draw_step(frame, moment, planar)
             if proof:
@@ -81,7 +85,7 @@ class Overlay:
     @staticmethod
     def marks(moment: Moment) -> bool:
         """Whether mistakes are ringed: not if the rings would hide everything."""
-        return 0 < len(moment.wrong_rows) <= _MOST_MARKS
+        return 0 < len(moment.focused.wrong_rows) <= _MOST_MARKS
 
     def _places(self, frame: Frame, rows: Array) -> Array:
         dataset, moment = frame.experiment.dataset, frame.moment
@@ -91,15 +95,16 @@ class Overlay:
             return geometry.NOTHING
         wanted = np.zeros(len(dataset.y), bool)
         wanted[rows] = True
-        return self.scaled(moment.positions[wanted[moment.evaluation.problem.rows]])
+        return self.scaled(moment.positions[wanted[moment.problem.rows]])
 
     def scaled(self, points: Array) -> Array:
         """Points in the canvas's coordinates."""
         with np.errstate(over="ignore"):
             return np.clip(points / self.unit, -1e13, 1e13)
 
-    def _segments(self, name: str, pairs: Array, stroke: Any, layer: int = 4) -> None:
+    def _segments(self, name: str, pairs: Array, stroke: Any) -> None:
         if name not in self.lines:
+            layer = 6 if name == "learned" else 4
             self.lines[name] = self._plot.add(pg.PlotCurveItem(), layer)
         self.lines[name].setData(*self.scaled(pairs).T, connect="pairs", pen=stroke)
         self._drawn.add(self.lines[name])
@@ -119,84 +124,82 @@ class Overlay:
         with np.errstate(over="ignore"):
             return np.clip(self._rectangle * self.unit[:, None], -8e307, 8e307)
 
-    def _boundary(
-        self, name: str, slopes: Array, offset: float, extras: tuple[str, ...], stroke: Any
-    ) -> Array:
-        pairs = geometry.boundary(slopes, offset, extras, self._area)
-        self._segments(name, pairs, stroke, 6 if name == "learned" else 4)
+    def _line(self, name: str, slopes: Array, offset: float, stroke: Any) -> Array:
+        ends = geometry.line_within(slopes, offset, self._area)
+        self._segments(name, ends, stroke)
+        return ends
+
+    def _borders(self, name: str, model: Model, stroke: Any, level: float = 0) -> Array:
+        """Where the model's answer changes or, with a `level`, where one neuron scores that."""
+        if model.coding.neurons == 1 and not model.features.extras:
+            slopes, offsets = model.own_units()
+            return self._line(name, slopes[0], offsets[0] - level, stroke)
+
+        def classify(points: Array) -> Array:
+            return model.scores(points)[:, 0] >= level if level else model.predict(points)
+
+        with np.errstate(all="ignore"):
+            pairs = geometry.borders(classify, self._area)
+        self._segments(name, pairs, stroke)
         return pairs
 
-    def _neuron(
-        self, name: str, problem: Problem, weights: Array, stroke: Any, level: float = 0
-    ) -> Array:
-        slopes, offsets = problem.inputs.own_units(weights[None])
-        return self._boundary(name, slopes[0], offsets[0] - level, problem.inputs.extras, stroke)
-
-    def _draw_neurons(self, frame: Frame, moment: Moment) -> None:
-        look, evaluation = theme.current(), moment.evaluation
+    def _draw_models(self, frame: Frame, moment: Moment) -> None:
+        look = theme.current()
         stroke = pen(look.learned_line, 2) if frame.step else pen(look.learned_line, 1.5, _DASH)
-        self._neuron("learned", evaluation.problem, evaluation.weights[moment.neuron], stroke)
-        side = evaluation.problem.coding.sides[moment.neuron]
+        self._borders("learned", moment.focused.model, stroke)
         for index, pinned in enumerate(frame.pinned.values()):
-            if pinned and (neuron := pinned.problem.coding.neuron_like(side)) is not None:
-                stroke = pen(look.pin_colour(index), 1.5)
-                self._neuron(f"pin {index}", pinned.problem, pinned.weights[neuron], stroke)
+            if pinned is None:
+                continue
+            comparable, neuron = comparable_neuron(moment, pinned.problem)
+            if comparable:
+                model = pinned.model if neuron is None else pinned.model.neuron(neuron)
+                self._borders(f"pin {index}", model, pen(look.pin_colour(index), 1.5))
 
     def _shade(self, moment: Moment, planar: bool) -> None:
-        evaluation, look = moment.evaluation, theme.current()
-        problem, tie = evaluation.problem, evaluation.run.settings.tie
-        size = max(24, int((_REGION_CELLS / problem.neurons) ** 0.5))
-        axes, styles = geometry.grid_axes(self._area, size), class_styles(problem)
-        colours = [look.class_colour(style) for style in styles]
-        if planar:
-            slopes, offsets = problem.inputs.own_units(evaluation.weights)
-            each = [
-                geometry.grid_scores(s, o, problem.inputs.extras, axes)
-                for s, o in zip(slopes, offsets, strict=True)
-            ]
-            with np.errstate(all="ignore"):
-                classes = problem.coding.predict(
-                    np.stack(each, axis=2).reshape(size * size, -1), tie
-                )
-        else:
-            signs = problem.coding.signs[:, moment.neuron]
-            sides = [np.flatnonzero(signs == sign) for sign in (-1, 1)]
-            classes = np.repeat(
-                np.where(axes[1] >= 0, *(s[0] if len(s) == 1 else -1 for s in sides[::-1])), size
-            )
-        table = np.zeros((len(colours) + 1, 4), np.uint8)
-        table[:-1, :3], table[:-1, 3] = channels(colours), _REGION_OPACITY
+        look, model = theme.current(), moment.focused.model
+        size = max(24, int((_REGION_CELLS / model.coding.neurons) ** 0.5))
+        with np.errstate(all="ignore"):
+            points = geometry.grid_points(self._area, size)
+            classes = model.predict(points) if planar else model.classes_for(points[:, 1:])
+        names, styles = moment.problem.coding.classes, class_styles(moment.problem)
+        table = np.zeros((len(model.coding.classes) + 1, 4), np.uint8)
+        for index, name in enumerate(model.coding.classes):
+            if name in names:
+                colour = look.class_colour(styles[names.index(name)])
+                table[index] = *channels([colour])[0], _REGION_OPACITY
         image = table.view(np.uint32)[:, 0].take(classes).view(np.uint8).reshape(size, size, 4)
         self._regions.setImage(image, autoLevels=False, levels=None, rect=as_rect(self._rectangle))
         self._drawn.add(self._regions)
 
     def _draw_step(self, frame: Frame, moment: Moment, planar: bool) -> None:
-        look, step, problem = theme.current(), moment.step, moment.evaluation.problem
+        look, step, model = theme.current(), moment.step, moment.focused.model
         if step:
             self._ring("sample", self._places(frame, np.array([step.row])), pen(look.text, 2.5), 29)
         if not planar:
             return
-        weights = step.after if step else moment.evaluation.weights[moment.neuron]
         if step:
-            self._neuron("before", problem, step.before, pen(look.faint, 1.5, _DOT))
-        # Pocket and averaged report other weights than the ones that the step moved.
-        ends = self._neuron("after", problem, weights, pen(look.faint if step else look.canvas, 1))
-        if len(ends) and not problem.inputs.extras:
+            shown = (
+                slice(None) if moment.neuron is None else slice(moment.neuron, moment.neuron + 1)
+            )
+            before = replace(model, weights=step.before[shown])
+            self._borders("before", before, pen(look.faint, 1.5, _DOT))
+            # Pocket and averaged report other weights than the ones that the step moved.
+            model = replace(model, weights=step.after[shown])
+        ends = self._borders("after", model, pen(look.faint if step else look.canvas, 1))
+        if len(ends) and model.coding.neurons == 1 and not model.features.extras:
             box = self._plot.box
             pixel = np.diff(self._area)[:, 0] / [max(box.width(), 1), max(box.height(), 1)]
-            slopes = problem.inputs.own_units(weights[None])[0][0]
-            shaft = geometry.arrow(ends[0] / 2 + ends[1] / 2, slopes, pixel)
+            shaft = geometry.arrow(ends[0] / 2 + ends[1] / 2, model.own_units()[0][0], pixel)
             self._segments("weight vector", shaft, pen(look.learned_line, 2))
 
     def _draw_proof(self, frame: Frame, moment: Moment, proof: Advice) -> None:
-        look, problem = theme.current(), moment.evaluation.problem
+        look, problem = theme.current(), moment.problem
         if proof.widest is not None:
-            self._neuron("widest", problem, proof.widest, pen(look.mark, 2))
+            widest = replace(moment.focused.model, weights=proof.widest[None])
+            self._borders("widest", widest, pen(look.mark, 2))
             for level in (-1, 1):
-                self._neuron(
-                    f"margin {level}", problem, proof.widest, pen(look.mark, 1, _DOT), level
-                )
-        if proof.overlap is not None:
+                self._borders(f"margin {level}", widest, pen(look.mark, 1, _DOT), level)
+        if proof.overlap is not None and moment.neuron is not None:
             signs, points = (
                 problem.signs(moment.neuron, proof.overlap),
                 problem.dataset.x[proof.overlap],

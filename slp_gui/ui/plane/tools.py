@@ -13,13 +13,17 @@ from slp_gui.data import editing
 from slp_gui.ui.playback.session import Session
 
 TOOLS = {
-    "Move": "Drag a point or the starting line; drag the background to pan, scroll to zoom",
-    "Add": "Click to add a point of the chosen class",
-    "Spray": "Drag to spray points of the chosen class",
-    "Relabel": "Click a point to give it the next class",
-    "Erase": "Click or drag over points to erase them",
-    "Line": "Drag to draw the starting line; its positive side is on your left",
+    "move": (
+        "Move",
+        "Drag a point or the starting line; drag the background to pan, scroll to zoom",
+    ),
+    "add": ("Add", "Click to add a point of the chosen class"),
+    "spray": ("Spray", "Drag to spray points of the chosen class"),
+    "relabel": ("Relabel", "Click a point to give it the next class"),
+    "erase": ("Erase", "Click or drag over points to erase them"),
+    "line": ("Line", "Drag to draw the starting line; its positive side is on your left"),
 }
+"""The title and the tooltip of each."""
 _REACH, _SPRAY_PIXELS, _SLACK = 10, 14, 3
 _Gesture = Callable[[QPointF], None]
 
@@ -35,7 +39,7 @@ class Surface(Protocol):
 class Tools(QObject):
     def __init__(self, session: Session, surface: Surface) -> None:
         super().__init__(session)
-        self.tool = "Move"
+        self.tool = "move"
         self.label = 1
         self._session, self._surface = session, surface
         self._random = np.random.default_rng()
@@ -44,7 +48,7 @@ class Tools(QObject):
         self._edited = False
         self._edition = 0
         self._pending: Callable[[Dataset], Dataset] | None = None
-        session.player.framed.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
+        session.framed.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
 
     @property
     def holding(self) -> bool:
@@ -54,31 +58,31 @@ class Tools(QObject):
         session = self._session
         dataset, point = session.experiment.dataset, self._surface.point_at(position)
         self._pressed, self._edited, self._gesture = position, False, None
-        tool = self.tool if dataset.is_planar else "Move"
-        if pan or tool == "Move":
+        tool = self.tool if dataset.is_planar else "move"
+        if pan or tool == "move":
             self._gesture = partial(self._pan, point) if pan else self._grab(point)
-        elif tool == "Add":
+        elif tool == "add":
             self._edit(
                 "add a point", lambda d: editing.added(d, self._tidy(point[None]), self.label)
             )
-        elif tool == "Relabel" and (row := self._nearest(point)) is not None:
+        elif tool == "relabel" and (row := self._nearest(point)) is not None:
             label = (dataset.y[row] + 1) % len(dataset.classes)
             self._edit("relabel a point", lambda d: editing.relabelled(d, row, label))
-        elif tool == "Line":
+        elif tool == "line":
             self._gesture = partial(self._draw_line, point)
-        elif tool in ("Spray", "Erase"):
-            self._gesture = self._spray if tool == "Spray" else self._erase
+        elif tool in ("spray", "erase"):
+            self._gesture = self._spray if tool == "spray" else self._erase
             self._gesture(position)
-        self._edition = session.edition
+        self._edition = session.document.edition
 
     def drag(self, position: QPointF) -> None:
-        if self._edition != self._session.edition:
+        if self._edition != self._session.document.edition:
             self.cancel()  # Undo, say, was pressed in mid-drag: the rows are no longer the same.
         if self._gesture and (
             self._edited or (position - self._pressed).manhattanLength() > _SLACK
         ):
             self._gesture(position)
-            self._edition = self._session.edition
+            self._edition = self._session.document.edition
 
     def release(self) -> None:
         self._catch_up()
@@ -87,16 +91,16 @@ class Tools(QObject):
     def _catch_up(self) -> None:
         """Make the move that was held back while the last one's frame was being worked out."""
         pending, self._pending = self._pending, None
-        if pending and self._edition == self._session.edition:
+        if pending and self._edition == self._session.document.edition:
             self._edit("move a point", pending)
-            self._edition = self._session.edition
+            self._edition = self._session.document.edition
 
     def cancel(self) -> None:
         self._gesture = self._pending = None
         self._surface.hold(None)
 
     def _edit(self, title: str, make: Callable[[Dataset], Dataset]) -> None:
-        self._session.edit_points(title, make, joined=self._edited)
+        self._session.document.edit_points(title, make, joined=self._edited)
         self._edited = True
 
     def _tidy(self, points: Array) -> Array:
@@ -116,7 +120,7 @@ class Tools(QObject):
         with np.errstate(over="ignore"):
             near = np.flatnonzero(np.abs(places[:, 0] - point[0]) <= _REACH * pixel[0])
             distances = np.hypot(*((places[near] - point) / pixel).T)
-        rows = moment.evaluation.problem.rows[near] if moment and not dataset.is_planar else near
+        rows = moment.problem.rows[near] if moment and not dataset.is_planar else near
         return rows[distances <= _REACH], distances[distances <= _REACH]
 
     def _nearest(self, point: Array) -> int | None:
@@ -130,13 +134,11 @@ class Tools(QObject):
         if session.experiment.dataset.is_planar:
             if row is not None:
                 return partial(self._move, row)
-            if moment and not session.frame.step:
-                slopes, offsets = moment.evaluation.problem.inputs.own_units(
-                    moment.evaluation.weights
-                )
-                normal = slopes[moment.neuron]
+            if moment and moment.problem.neurons == 1 and not session.frame.step:
+                slopes, offsets = moment.focused.model.own_units()
+                normal = slopes[0]
                 with np.errstate(all="ignore"):
-                    gap = abs(normal[:2] @ point + offsets[moment.neuron])
+                    gap = abs(normal[:2] @ point + offsets[0])
                     if len(normal) == 2 and gap < _REACH * np.hypot(
                         *(normal * self._surface.pixel)
                     ):
@@ -175,17 +177,19 @@ class Tools(QObject):
         evaluation = self._session.frame.evaluation
         if evaluation is None or not normal.any():
             return
-        inputs = evaluation.problem.inputs
-        weights = np.zeros(inputs.size + 1)
+        features = evaluation.problem.features
+        weights = np.zeros(features.size + 1)
         with np.errstate(all="ignore"):
-            weights[:2] = normal / (np.abs(normal).max() if unit_length else 1) * inputs.spread[:2]
+            weights[:2] = (
+                normal / (np.abs(normal).max() if unit_length else 1) * features.spread[:2]
+            )
             weights[:2] /= np.hypot(*weights[:2]) if unit_length else 1
             weights[:2] = [rounded(weight, 3) for weight in weights[:2].tolist()]
-            fed = (point - inputs.offset[:2]) / inputs.spread[:2]
+            fed = (point - features.offset[:2]) / features.spread[:2]
             weights[-1] = (
-                rounded(-float(weights[:2] @ fed) / inputs.bias_value, 4)
-                if inputs.bias_value
+                rounded(-float(weights[:2] @ fed) / features.bias_value, 4)
+                if features.bias_value
                 else 0
             )
-        self._session.set_start(tuple(weights.tolist()), joined=self._edited)
+        self._session.document.drag_start(tuple(weights.tolist()), joined=self._edited)
         self._edited = True

@@ -5,14 +5,15 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from slp_gui.core.analysis.diagnosis import Diagnosis, diagnose
-from slp_gui.core.analysis.facts import Facts
+from slp_gui.core.analysis.diagnosis.diagnose import Diagnosis, diagnose
+from slp_gui.core.analysis.facts import FactBook
 from slp_gui.core.analysis.margin import widest_line
 from slp_gui.core.analysis.separability import is_large
 from slp_gui.core.dataset import Array
 from slp_gui.core.errors import Watch
 from slp_gui.core.learning.run import Run
 from slp_gui.core.learning.state import State
+from slp_gui.experiment.document import Document
 from slp_gui.ui.playback.player import Player
 from slp_gui.ui.worker import Worker
 
@@ -35,14 +36,17 @@ class Advice:
         return self.widest is not None or self.overlap is not None
 
 
-def _advise(run: Run, state: State, facts: Facts, watch: Watch) -> Advice:
-    diagnosis, verdict = diagnose(run, state, facts, watch), facts.verdict(watch)
-    widest = overlap = None
+def _advise(run: Run, state: State, book: FactBook, neuron: int | None, watch: Watch) -> Advice:
+    diagnosis = diagnose(run, state, book, neuron, watch)
+    if neuron is None:
+        return Advice(diagnosis, None, None, could_decide=False)
+    facts, widest, overlap = book.about(neuron), None, None
     if run.problem.dataset.is_planar and not facts.one_sided:
+        verdict = facts.verdict(watch)
         overlap = verdict.overlap
         if verdict.witness is not None:
-            widest = widest_line(run.problem, facts.neuron, verdict.witness, watch)
-    untried = is_large(run.problem, facts.neuron) and not facts.patient
+            widest = widest_line(run.problem, neuron, verdict.witness, watch)
+    untried = is_large(run.problem, neuron) and not book.patient
     return Advice(diagnosis, widest, overlap, untried and diagnosis.separable is None)
 
 
@@ -51,13 +55,13 @@ class Advisor(QObject):
 
     changed = Signal()
 
-    def __init__(self, player: Player) -> None:
+    def __init__(self, document: Document, player: Player) -> None:
         super().__init__(player)
         self.advice: Advice | None = None
-        self.facts: Facts | None = None
+        self.facts: FactBook | None = None
         self.showing_proof = False
-        self._player = player
-        self._subject: tuple[Run, bool, int] | None = None
+        self._document, self._player = document, player
+        self._subject: tuple[Run, bool, int | None] | None = None
         self._worker = Worker(self)
         # Waiting a moment spares a linear program for every pixel of a drag.
         self._timer = QTimer(self, singleShot=True, interval=_PAUSE_MS)
@@ -75,12 +79,12 @@ class Advisor(QObject):
     def set_patient(self, patient: bool) -> None:
         """Try, or stop trying, to decide a large set."""
         if facts := self.facts:
-            self.facts = Facts(facts.problem, facts.settings, facts.neuron, patient)
+            self.facts = FactBook(facts.problem, facts.settings, patient)
             self._restart()
 
     def _follow(self) -> None:
         moment = self._player.frame.moment
-        subject = (moment.evaluation.run, self._player.end_seen, moment.neuron) if moment else None
+        subject = (moment.run, self._document.end_seen, moment.neuron) if moment else None
         if subject != self._subject:
             self._subject = subject
             self._restart()
@@ -96,10 +100,10 @@ class Advisor(QObject):
         if self._subject is None:
             return
         run, ended, neuron = self._subject
-        if not (self.facts and self.facts.serves(run.problem, run.settings, neuron)):
-            self.facts = Facts(run.problem, run.settings, neuron)
+        if not (self.facts and self.facts.serves(run.problem, run.settings)):
+            self.facts = FactBook(run.problem, run.settings)
         state = run.latest if ended else run.checkpoint(0)
-        self._worker.submit(partial(_advise, run, state, self.facts), self._take)
+        self._worker.submit(partial(_advise, run, state, self.facts, neuron), self._take)
 
     def _take(self, advice: Advice) -> None:
         self.advice = advice

@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 
+from slp_gui.core.settings import SETTINGS
 from slp_gui.experiment.frame import Frame
-from slp_gui.experiment.text.wording import SETTING_TITLES, setting_text
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets.basic import FAINT, WARNING, button, check_box, label, row
@@ -43,7 +43,7 @@ class DiagnosisBar(View):
 
     def _apply(self, index: int) -> None:
         if advice := self.session.advisor.advice:
-            self.session.apply(advice.diagnosis.remedies[index])
+            self.session.apply(advice.diagnosis.finding.remedies[index])
 
     def draw(self, frame: Frame) -> None:
         advisor = self.session.advisor
@@ -53,18 +53,15 @@ class DiagnosisBar(View):
         if frame.trouble:
             text, role = frame.trouble, WARNING
         elif advice:
-            text, role = advice.diagnosis.sentence, self._usual_role
+            text, role = advice.diagnosis.finding.text, self._usual_role
         elif frame.moment:
             text, role = "Deciding, for up to a minute…" if deciding else "Examining…", FAINT
         else:
-            progress = frame.experiment.progress
-            text, role = (
-                "Replaying the run…" if progress and progress.steps else "Getting ready…",
-                FAINT,
-            )
+            progress = self.document.progress
+            text, role = ("Replaying the run…" if progress.steps else "Getting ready…", FAINT)
         self.sentence.setText(text)
         self.sentence.setForegroundRole(role)
-        remedies = advice.diagnosis.remedies if advice else ()
+        remedies = advice.diagnosis.finding.remedies if advice else ()
         for index, each in enumerate(self.remedies):
             each.setVisible(index < len(remedies))
             if index < len(remedies) and each.text() != remedies[index].title:
@@ -72,7 +69,9 @@ class DiagnosisBar(View):
                 each.setAccessibleName(remedies[index].title)
             if index < len(remedies):
                 changes = remedies[index].changes.items()
-                what = ", ".join(f"{SETTING_TITLES[k]}: {setting_text(k, v)}" for k, v in changes)
+                what = ", ".join(
+                    f"{SETTINGS[k].title}: {SETTINGS[k].kind.describe(v)}" for k, v in changes
+                )
                 each.setToolTip(f"Train again with {what}. Undo takes it back.")
         self.proof.setVisible(bool(advice and advice.has_proof))
         self.decide.setVisible(deciding or bool(advice and advice.could_decide))

@@ -21,7 +21,7 @@ SPEEDS = {
 
 def _watchable_seconds(run: Run) -> float:
     """Many image neurons take long enough to be watched as they really train."""
-    if run.problem.inputs.images:
+    if run.problem.features.images:
         return 2.5 if run.problem.neurons == 1 else 0.4
     return 4.0
 

@@ -5,38 +5,32 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from slp_gui.core.numbers import count, percent
 from slp_gui.experiment.frame import Frame, Moment
 from slp_gui.experiment.text import wording
+from slp_gui.experiment.text.equations import true_equation
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets import theme
 from slp_gui.ui.widgets.basic import Line, column
 
-_MOST_TERMS, _LONGEST_EQUATION = 5, 64
+_LONGEST_EQUATION = 64
 
 
 def _learned(moment: Moment) -> str:
-    evaluation, problem = moment.evaluation, moment.evaluation.problem
-    slopes, intercepts = problem.inputs.own_units(evaluation.weights[moment.neuron][None])
-    slope, intercept = slopes[0], float(intercepts[0])
-    negative, positive = problem.coding.sides[moment.neuron]
-    tied = {"positive": positive, "negative": negative, "mistake": ""}[evaluation.run.settings.tie]
-    always = tied if intercept == 0 else positive if intercept > 0 else negative
-    names, text = problem.inputs.names, ""
-    if len(names) <= _MOST_TERMS:
-        text = wording.equation(slope, intercept, names, always and f"class {always}")
+    state, problem = moment.evaluation.state, moment.problem
+    if moment.neuron is None or moment.boundary is None:
+        return "━ the borders between the classes" if problem.dataset.is_planar else ""
+    text = moment.boundary.text
     if not problem.dataset.is_planar and not 0 < len(text) <= _LONGEST_EQUATION:
         text = "score = 0; the Weights page lists the weights"
-    whose = f" ({problem.coding.title(moment.neuron)})" * (problem.neurons > 1)
-    return f"━ {'learned' if evaluation.state.step else 'start'}{whose}:  {text}"
+    whose = f" ({problem.coding.title(moment.neuron)})" if problem.neurons > 1 else ""
+    return f"━ {'learned' if state.step else 'start'}{whose}:  {text}"
 
 
 def _accuracy(moment: Moment) -> str:
-    evaluation = moment.evaluation
-    text = f"Training accuracy {percent(evaluation.train_accuracy)}"
-    if evaluation.test_accuracy is None:
-        return f"{text} ({count(len(moment.wrong_rows), 'mistake')})"
-    errors = round((1 - evaluation.test_accuracy) * len(evaluation.problem.test))
-    tested = f"{errors:,} wrong of {len(evaluation.problem.test):,}"
-    return f"{text} · test accuracy {percent(evaluation.test_accuracy)} ({tested})"
+    train, test = moment.focused.train, moment.focused.test
+    text = f"Training accuracy {percent(train.accuracy)} ({count(train.wrong, 'mistake')})"
+    if test:
+        text += f" · test accuracy {percent(test.accuracy)} ({test.wrong:,} wrong of {test.rows:,})"
+    return text
 
 
 class Readout(View):
@@ -59,12 +53,12 @@ class Readout(View):
         self.true.colour, self.learned.colour = look.true_line, look.learned_line
         self.true.setVisible(experiment.true_line is not None)
         if experiment.true_line:
-            self.true.setText(f"━ true:  {wording.true_equation(experiment.true_line)}")
+            self.true.setText(f"━ true:  {true_equation(experiment.true_line)}")
         self.learned.setVisible(not images)
         self.learned.setText(_learned(moment) if moment and not images else "")
         begun = moment and frame.step
         facts = (
-            [wording.outcome(moment.evaluation.run, moment.evaluation.state)]
+            [wording.outcome(moment.run, moment.evaluation.state)]
             if moment and begun
             else ["Not trained yet"]
         )

@@ -23,7 +23,7 @@ class Timeline(View):
             "What the back and forward buttons move by",
             {unit: f"by {unit}" for unit in UNITS},
             lambda _: None,
-        ).fitted()
+        ).widened()
         # Nearly all steps on images change nothing.
         self.unit.display("update" if session.experiment.images else "step")
         self.buttons = {
@@ -54,7 +54,7 @@ class Timeline(View):
             "How fast a run is shown. Watchable takes a few seconds.",
             SPEEDS,
             player.set_speed,
-        ).fitted()
+        ).widened()
         layout = row(*self.buttons.values(), self.unit, self.slider, self.position, self.speed)
         layout.setStretchFactor(self.slider, 1)
         layout.setStretchFactor(self.position, 1)
@@ -71,7 +71,7 @@ class Timeline(View):
         (player.pause if player.playing else player.play)()
 
     def _scrub(self, notch: int) -> None:
-        if run := self.session.player.run:
+        if run := self.session.frame.run:
             step, shown = step_at(notch / _NOTCHES, run.latest.step), self.session.frame.step
             if step == shown and not self.slider.isSliderDown():
                 # In a short run a key's nudge is less than a step, and would spring back.

@@ -14,7 +14,8 @@ class View(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        session.player.framed.connect(self.redraw)
+        self.document = session.document
+        session.framed.connect(self.redraw)
 
     def draw(self, frame: Frame) -> None:
         raise NotImplementedError

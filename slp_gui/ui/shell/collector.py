@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer
 _INTERVAL_MS = 100
 _YOUNG = 2_000
 _ROUNDS = 10
-_LONG_LIVED = 40_000
+_LONG_LIVED = 30_000
 
 
 class Collector(QObject):
@@ -18,19 +18,23 @@ class Collector(QObject):
         super().__init__(parent)
         gc.disable()
         gc.freeze()
-        self._rounds = 0
+        self._rounds = self._survivors = 0
         self._timer = QTimer(self, interval=_INTERVAL_MS)
         self._timer.timeout.connect(self._collect)
         self._timer.start()
 
     def _collect(self) -> None:
-        if gc.get_count()[0] < _YOUNG:
+        young = gc.get_count()[0]
+        if young < _YOUNG:
             return
-        gc.collect(1)
-        self._rounds += 1
         # Only a library that has loaded leaves so many objects. They stay for good, and scanning
-        # them again would only stall the window.
-        if len(gc.get_objects(2)) > _LONG_LIVED:
+        # them again would only stall the window. They are counted without `gc.get_objects`, whose
+        # list would hold on to a worker's half-built tuples and so break numba's compiler.
+        self._survivors += young - gc.collect(1)
+        self._rounds += 1
+        if self._survivors > _LONG_LIVED:
             gc.freeze()
+            self._survivors = 0
         elif self._rounds % _ROUNDS == 0:
             gc.collect()
+            self._survivors = 0

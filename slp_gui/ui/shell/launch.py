@@ -21,7 +21,7 @@ class _Application(QApplication):
     def event(self, event: QEvent) -> bool:
         # macOS hands over a double-clicked file as an event, not as an argument.
         if isinstance(event, QFileOpenEvent) and self.window:
-            self.window.documents.open(Path(event.file()))
+            self.window.files.open(Path(event.file()))
         return super().event(event)
 
 

@@ -1,6 +1,5 @@
 """The window: two tabs, the dock that holds their controls, and the menus."""
 
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
@@ -15,17 +14,17 @@ from PySide6.QtWidgets import (
 )
 
 from slp_gui import APP_NAME, paths
-from slp_gui.experiment import presets, storage
+from slp_gui.experiment import presets
+from slp_gui.experiment.document import Document
 from slp_gui.experiment.experiment import Experiment
+from slp_gui.experiment.undo import Origin
 from slp_gui.ui import preferences
-from slp_gui.ui.files import dialogs, recovery
-from slp_gui.ui.files.dialogs import Button
-from slp_gui.ui.files.documents import Documents
-from slp_gui.ui.playback.session import Session
+from slp_gui.ui.files import recovery
+from slp_gui.ui.files.actions import FileActions
 from slp_gui.ui.shell.menus import Menus
 from slp_gui.ui.shell.workspace import Workspace
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import boxed, column, label
+from slp_gui.ui.widgets.basic import boxed, column, commit_typing, label
 from slp_gui.ui.worker import Worker, close_workers
 
 _TABS = ("Plane", "Digits")
@@ -67,8 +66,8 @@ class MainWindow(QMainWindow):
             self.tabs.addTab(boxed(holder), title)
         self.setCentralWidget(self.tabs)
 
-        self.documents = Documents(self, self)
-        self.menus = Menus(self)
+        self.files = FileActions(self, self)
+        self.menus = Menus(self, self)
         self._loader = Worker(self)
         self._add_workspace(PLANE, presets.generated("viewer"))
         self.tabs.currentChanged.connect(self._switch)
@@ -76,41 +75,35 @@ class MainWindow(QMainWindow):
         for key, restore in (("geometry", self.restoreGeometry), ("dock", self.restoreState)):
             if isinstance(value := stored.value(key), QByteArray):
                 restore(value)
-        self.workspaces[PLANE].controls.buttons["Train"].setFocus()
+        self.workspaces[PLANE].controls.buttons["train"].setFocus()
 
     def start(self, path: Path | None = None) -> None:
         """Warm the kernel up in the background, offer any recovered work, and open `path`."""
         self.workspaces[PLANE].session.player.refresh()
-        self._offer_recovery()
+        self.files.offer_recovery()
         if path:
-            self.documents.open(path)
+            self.files.open(path)
 
     @property
     def workspace(self) -> Workspace | None:
         """The one in front; None while the digits load."""
         return self.workspaces.get(self.tabs.currentIndex())
 
-    def session_for(self, experiment: Experiment) -> Session | None:
+    def document_for(self, experiment: Experiment) -> Document | None:
         workspace = self.workspaces.get(DIGITS if experiment.images else PLANE)
-        return workspace.session if workspace else None
+        return workspace.session.document if workspace else None
 
-    def take_up(
-        self, experiment: Experiment, path: Path | None = None, *, unsaved: bool = False
-    ) -> None:
+    def take_up(self, experiment: Experiment, origin: Origin, *, unsaved: bool = False) -> None:
         tab = DIGITS if experiment.images else PLANE
         if tab not in self.workspaces:
             self._loader.cancel()
             self._add_workspace(tab, experiment)
-        self.workspaces[tab].session.open(experiment, path, unsaved=unsaved)
+        self.workspaces[tab].session.document.open(experiment, origin, unsaved=unsaved)
         self.tabs.setCurrentIndex(tab)
 
-    def choose_file(self) -> None:
-        if path := dialogs.choose_file(self):
-            self.documents.open(path)
-
-    def choose_folder(self) -> None:
-        if path := dialogs.choose_folder(self):
-            self.documents.open(path)
+    def adopt(self, copy: recovery.Copy) -> None:
+        """The tab in front has taken up this recovered copy."""
+        self.workspaces[self.tabs.currentIndex()].recovery.adopt(copy)
 
     def set_theme(self, name: str) -> None:
         theme.apply(name)
@@ -122,16 +115,14 @@ class MainWindow(QMainWindow):
         preferences.store().setValue("large_text", large)
 
     def _add_workspace(self, tab: int, experiment: Experiment) -> None:
-        workspace = self.workspaces[tab] = Workspace(
-            experiment, self.menus.actions, self.choose_file
-        )
+        workspace = self.workspaces[tab] = Workspace(experiment, self.menus.actions, self.files)
         self._waiting.setVisible(DIGITS not in self.workspaces)
         self._holders[tab].addWidget(workspace)
         self._panels.addWidget(workspace.controls)
         if isinstance(sizes := preferences.store().value(f"splitter{tab}"), QByteArray):
             workspace.splitter.restoreState(sizes)
         session = workspace.session
-        for signal in (session.edited, session.player.mode_changed, session.player.framed):
+        for signal in (session.edited, session.player.mode_changed, session.framed):
             signal.connect(self._follow)
         self._switch()
 
@@ -153,23 +144,11 @@ class MainWindow(QMainWindow):
 
     def _follow(self) -> None:
         self.menus.update()
-        session = self.workspace.session if self.workspace else None
-        name = session and (session.path.name if session.path else session.experiment.dataset.name)
-        title = f"{'*' * session.unsaved}{name} – {APP_NAME}" if session else APP_NAME
+        title = APP_NAME
+        if self.workspace:
+            document = self.workspace.session.document
+            title = f"{'*' if document.unsaved else ''}{document.name} – {APP_NAME}"
         self.setWindowTitle(title.replace("[*]", "[*][*]"))
-
-    def _offer_recovery(self) -> None:
-        for path in recovery.abandoned():
-            question = f"{APP_NAME} closed with unsaved work. Open it again?"
-            answer = dialogs.ask(self, question, Button.Open | Button.Discard | Button.Ignore)
-            if answer == Button.Discard:
-                path.unlink()
-            elif answer == Button.Open:
-                for experiment in dialogs.wait_for(self, "Recovering", partial(storage.load, path)):
-                    session = self.session_for(experiment)
-                    if not (session and session.unsaved) or self.documents.may_discard(session):
-                        self.take_up(experiment, unsaved=True)
-                        self.workspaces[self.tabs.currentIndex()].recovery.adopt(path)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         data = event.mimeData()
@@ -177,18 +156,19 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        files = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        documents, text = self.documents, event.mimeData().text()
+        dropped = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        text = event.mimeData().text()
         # Later, so that the program dragged from is not held up by our dialogs.
         QTimer.singleShot(
-            0, self, lambda: documents.open(files[0]) if files else documents.open_text(text)
+            0, self, lambda: self.files.open(dropped[0]) if dropped else self.files.open_text(text)
         )
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        commit_typing()
         for tab, workspace in self.workspaces.items():
-            if workspace.session.unsaved:
+            if workspace.session.document.unsaved:
                 self.tabs.setCurrentIndex(tab)
-                if not self.documents.may_discard(workspace.session):
+                if not self.files.may_discard(workspace.session.document):
                     event.ignore()
                     return
         stored = preferences.store()

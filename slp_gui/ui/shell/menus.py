@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabWidget, QWidget
 
+from slp_gui.core.errors import Watch
 from slp_gui.core.learning.run import Run
 from slp_gui.core.learning.state import State
 from slp_gui.data.spreadsheet import Row, point_rows
+from slp_gui.experiment.format.reader import load
 from slp_gui.experiment.lessons import lessons
 from slp_gui.experiment.text.tables import curve_rows, weight_rows
+from slp_gui.ui.files.actions import FileActions, recent_files
 from slp_gui.ui.files.animation import export_animation
-from slp_gui.ui.files.documents import recent_files
 from slp_gui.ui.files.exports import export_rows
 from slp_gui.ui.files.pictures import Figure
 from slp_gui.ui.inspector.pages import PAGES
@@ -22,10 +24,7 @@ from slp_gui.ui.plane.stage import PlaneStage
 from slp_gui.ui.shell import help_dialogs
 from slp_gui.ui.shell.workspace import Workspace
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import Field
-
-if TYPE_CHECKING:
-    from slp_gui.ui.shell.main_window import MainWindow
+from slp_gui.ui.widgets.basic import commit_typing
 
 _Key = QKeySequence.StandardKey
 _Condition = Callable[[Workspace], object]
@@ -48,10 +47,10 @@ def _figure(workspace: Workspace) -> Figure:
 
 
 def _export_run(
-    stem: str, rows: Callable[[Run, State], Iterable[Row]], workspace: Workspace
+    stem: str, rows: Callable[[Run, State, Watch], Iterable[Row]], workspace: Workspace
 ) -> None:
     if evaluation := workspace.session.frame.evaluation:
-        export_rows(workspace, stem, lambda _watch: rows(evaluation.run, evaluation.state))
+        export_rows(workspace, stem, partial(rows, evaluation.run, evaluation.state))
 
 
 def _export_points(workspace: Workspace) -> None:
@@ -59,20 +58,33 @@ def _export_points(workspace: Workspace) -> None:
 
 
 def _open_trace(workspace: Workspace) -> None:
-    if isinstance(page := workspace.inspector.page("Step"), StepPage):
+    if isinstance(page := workspace.inspector.page("step"), StepPage):
         page.open_trace()
 
 
 def _compare(action: Callable[[], None], workspace: Workspace) -> None:
     action()
-    workspace.inspector.page("Compare")
+    workspace.inspector.page("compare")
+
+
+class Shell(Protocol):
+    """What the menus need of the main window."""
+
+    files: FileActions
+    tabs: QTabWidget
+    large_text: bool
+
+    @property
+    def workspace(self) -> Workspace | None: ...
+    def set_theme(self, name: str) -> None: ...
+    def set_large_text(self, large: bool) -> None: ...
 
 
 class Menus:
-    """`actions` holds each action under its text, without its mnemonic and dots."""
+    """`actions` holds each action under its id."""
 
-    def __init__(self, window: "MainWindow") -> None:
-        self._window = window
+    def __init__(self, window: QMainWindow, shell: Shell) -> None:
+        self._window, self._shell = window, shell
         self.actions: dict[str, QAction] = {}
         self._conditions: list[tuple[QAction, _Condition]] = []
         bar = window.menuBar()
@@ -80,32 +92,31 @@ class Menus:
         self._edit(bar.addMenu("&Edit"))
         self._run(bar.addMenu("&Run"))
         menu = bar.addMenu("&Lessons")
-        for title, path in lessons().items():
-            self._add(menu, title, partial(window.documents.open, path, lesson=True))
+        for number, (title, path) in enumerate(lessons().items(), 1):
+            open_lesson = partial(shell.files.take_up_preset, partial(load, path))
+            self._add(menu, f"lesson-{number}", title, open_lesson)
         self._view(bar.addMenu("&View"))
         menu = bar.addMenu("&Help")
-        self._add(
-            menu, "&Shortcuts", lambda: help_dialogs.shortcuts(window, self.actions.values()), "F1"
-        )
-        self._add(menu, "&About", partial(help_dialogs.about, window))
+        list_keys = partial(help_dialogs.shortcuts, window, self.actions.values())
+        self._add(menu, "shortcuts", "&Shortcuts", list_keys, "F1")
+        self._add(menu, "about", "&About", partial(help_dialogs.about, window))
 
     def _add(
         self,
         menu: QMenu,
+        name: str,
         text: str,
         act: Callable[[], object],
         keys: str | _Key = "",
         tip: str = "",
     ) -> QAction:
         def triggered() -> None:
-            # A shortcut moves no focus, so a number that is being typed would be left behind.
-            if isinstance(field := QApplication.focusWidget(), Field):
-                field.commit()
+            commit_typing()
             act()
 
         action = menu.addAction(text)
         action.setObjectName(text.replace("&", "").rstrip("…"))
-        self.actions[action.objectName()] = action
+        self.actions[name] = action
         action.setShortcut(QKeySequence(keys))
         if tip:
             action.setToolTip(
@@ -117,56 +128,72 @@ class Menus:
     def _add_for_tab(
         self,
         menu: QMenu,
+        name: str,
         text: str,
         act: Callable[[Workspace], object],
         keys: str | _Key = "",
         tip: str = "",
         when: _Condition = lambda _: True,
     ) -> QAction:
-        action = self._add(menu, text, lambda: (w := self._window.workspace) and act(w), keys, tip)
+        action = self._add(
+            menu, name, text, lambda: (w := self._shell.workspace) and act(w), keys, tip
+        )
         self._conditions.append((action, when))
         return action
 
     def update(self) -> None:
-        workspace = self._window.workspace
+        workspace = self._shell.workspace
         for action, when in self._conditions:
             action.setEnabled(bool(workspace and when(workspace)))
         if workspace:
-            stack = workspace.session.undo_stack
-            for name, entries in (("Undo", stack.done), ("Redo", stack.undone)):
+            stack = workspace.session.document.undo_stack
+            for name, entries in (("undo", stack.done), ("redo", stack.undone)):
                 what = entries[-1][0].replace("&", "&&") if entries else ""
-                self.actions[name].setText(f"&{name} {what}".strip())
-            self.actions["Live"].setChecked(workspace.session.live)
+                self.actions[name].setText(f"&{self.actions[name].objectName()} {what}".strip())
+            self.actions["live"].setChecked(workspace.session.player.live)
 
     def _file(self, menu: QMenu) -> None:
-        window, documents, add = self._window, self._window.documents, self._add_for_tab
-        self._add(menu, "&Open…", window.choose_file, _Key.Open)
-        self._add(menu, "Open image &folder…", window.choose_folder)
+        window, files, add = self._window, self._shell.files, self._add_for_tab
+        self._add(menu, "open", "&Open…", files.choose_file, _Key.Open)
+        self._add(menu, "open-folder", "Open image &folder…", files.choose_folder)
         recent = menu.addMenu("Open &recent")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         menu.addSeparator()
-        add(menu, "&Save", lambda w: documents.save(w.session), _Key.Save)
-        add(menu, "Save &as…", lambda w: documents.save(w.session, as_new=True), "Ctrl+Shift+S")
+        add(menu, "save", "&Save", lambda w: files.save(w.session.document), _Key.Save)
+        add(
+            menu,
+            "save-as",
+            "Save &as…",
+            lambda w: files.save(w.session.document, as_new=True),
+            "Ctrl+Shift+S",
+        )
         export = menu.addMenu("&Export")
-        add(export, "&Picture…", lambda w: _figure(w).export(), "Ctrl+E")
+        add(export, "picture", "&Picture…", lambda w: _figure(w).export(), "Ctrl+E")
         add(
             export,
+            "animation",
             "&Animation…",
             lambda w: export_animation(w.session.player, w.stage.figure),
             when=_has_run,
         )
         export.addSeparator()
-        add(export, "P&oints…", _export_points, when=_on_plane)
-        add(export, "&Curves…", partial(_export_run, "curves", curve_rows), when=_has_run)
-        add(export, "&Weights…", partial(_export_run, "weights", weight_rows), when=_has_run)
-        add(export, "&Trace…", _open_trace, when=_has_run)
+        add(export, "points", "P&oints…", _export_points, when=_on_plane)
+        add(export, "curves", "&Curves…", partial(_export_run, "curves", curve_rows), when=_has_run)
+        add(
+            export,
+            "weights",
+            "&Weights…",
+            partial(_export_run, "weights", weight_rows),
+            when=_has_run,
+        )
+        add(export, "trace", "&Trace…", _open_trace, when=_has_run)
         menu.addSeparator()
-        self._add(menu, "&Quit", window.close, "Ctrl+Q")
+        self._add(menu, "quit", "&Quit", window.close, "Ctrl+Q")
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
         for path in recent_files():
-            menu.addAction(str(path).replace("&", "&&"), partial(self._window.documents.open, path))
+            menu.addAction(str(path).replace("&", "&&"), partial(self._shell.files.open, path))
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)
 
@@ -174,26 +201,29 @@ class Menus:
         add = self._add_for_tab
         add(
             menu,
+            "undo",
             "&Undo",
-            lambda w: w.session.travel(back=True),
+            lambda w: self._shell.files.travel(w.session.document, back=True),
             _Key.Undo,
-            when=lambda w: w.session.undo_stack.done,
+            when=lambda w: w.session.document.undo_stack.done,
         )
         redo = add(
             menu,
+            "redo",
             "&Redo",
-            lambda w: w.session.travel(back=False),
-            when=lambda w: w.session.undo_stack.undone,
+            lambda w: self._shell.files.travel(w.session.document, back=False),
+            when=lambda w: w.session.document.undo_stack.undone,
         )
         redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
         menu.addSeparator()
-        add(menu, "&Copy picture", lambda w: _figure(w).copy(), "Ctrl+Shift+C")
-        self._add(menu, "&Paste a table", self._window.documents.paste, _Key.Paste)
+        add(menu, "copy", "&Copy picture", lambda w: _figure(w).copy(), "Ctrl+Shift+C")
+        self._add(menu, "paste", "&Paste a table", self._shell.files.paste, _Key.Paste)
         menu.addSeparator()
         add(
             menu,
+            "new-data",
             "&New data",
-            lambda w: w.session.draw_new_data(),
+            lambda w: w.session.document.draw_new_data(),
             "Ctrl+N",
             when=lambda w: w.session.experiment.is_random,
         )
@@ -206,6 +236,7 @@ class Menus:
 
         add(
             menu,
+            "train",
             "&Train",
             lambda w: w.session.player.train(),
             "F5",
@@ -213,6 +244,7 @@ class Menus:
         )
         add(
             menu,
+            "pause",
             "&Pause",
             lambda w: w.session.player.pause(),
             "F6",
@@ -221,6 +253,7 @@ class Menus:
         )
         add(
             menu,
+            "stop",
             "&Stop",
             lambda w: w.session.player.stop(),
             "Shift+F5",
@@ -229,39 +262,53 @@ class Menus:
         )
         add(
             menu,
+            "reset",
             "&Reset",
-            lambda w: w.session.player.reset(),
+            lambda w: w.session.document.reset(),
             "Ctrl+R",
             "Go back to the starting weights",
         )
         menu.addSeparator()
-        add(menu, "Step &back", lambda w: w.timeline.step(forward=False), "F7")
-        add(menu, "Step &forward", lambda w: w.timeline.step(forward=True), "F8")
-        add(menu, "Go to st&art", lambda w: w.session.player.seek(0), "Shift+F7")
-        add(menu, "Go to &end", lambda w: w.session.player.skip_to_end(), "Shift+F8")
+        add(menu, "back", "Step &back", lambda w: w.timeline.step(forward=False), "F7")
+        add(menu, "forward", "Step &forward", lambda w: w.timeline.step(forward=True), "F8")
+        add(menu, "start", "Go to st&art", lambda w: w.session.player.seek(0), "Shift+F7")
+        add(menu, "end", "Go to &end", lambda w: w.session.player.skip_to_end(), "Shift+F8")
         menu.addSeparator()
-        add(menu, "&Live", lambda w: w.session.set_live(not w.session.live), "Ctrl+L").setCheckable(
-            True
+        add(
+            menu, "live", "&Live", lambda w: w.session.set_live(not w.session.player.live), "Ctrl+L"
+        ).setCheckable(True)
+        add(menu, "pin", "P&in this run", lambda w: _compare(w.session.document.pin, w), "Ctrl+P")
+        add(
+            menu,
+            "every-algorithm",
+            "Run e&very algorithm",
+            lambda w: _compare(w.session.compare_algorithms, w),
         )
-        add(menu, "P&in this run", lambda w: _compare(w.session.pin, w), "Ctrl+P")
-        add(menu, "Run e&very algorithm", lambda w: _compare(w.session.compare_algorithms, w))
 
     def _view(self, menu: QMenu) -> None:
-        window, add = self._window, self._add_for_tab
+        shell, add = self._shell, self._add_for_tab
         for index, title in enumerate(("&Plane", "&Digits")):
-            self._add(menu, title, partial(window.tabs.setCurrentIndex, index), f"Ctrl+{index + 1}")
+            self._add(
+                menu,
+                f"tab-{index}",
+                title,
+                partial(shell.tabs.setCurrentIndex, index),
+                f"Ctrl+{index + 1}",
+            )
         menu.addSeparator()
         for number, name in enumerate(PAGES, 1):
             add(
                 menu,
-                f"{name} page",
+                f"page-{name}",
+                f"{PAGES[name].title} page",
                 partial(lambda page, w: w.inspector.page(page), name),
                 f"Alt+{number}",
                 when=partial(lambda page, w: page in w.inspector.names, name),
             )
-        add(menu, "&Note", lambda w: w.note.toggle())
+        add(menu, "note", "&Note", lambda w: w.note.toggle())
         add(
             menu,
+            "fit",
             "&Fit the points",
             lambda w: w.stage.canvas.fit() if isinstance(w.stage, PlaneStage) else None,
             "Ctrl+0",
@@ -270,11 +317,17 @@ class Menus:
         menu.addSeparator()
         looks = QActionGroup(menu)
         for name, look in theme.THEMES.items():
-            action = looks.addAction(self._add(menu, look.title, partial(window.set_theme, name)))
+            action = looks.addAction(
+                self._add(menu, f"theme-{name}", look.title, partial(shell.set_theme, name))
+            )
             action.setCheckable(True)
             action.setChecked(look is theme.current())
         large = self._add(
-            menu, "&Large text", lambda: window.set_large_text(large.isChecked()), "Ctrl+T"
+            menu,
+            "large-text",
+            "&Large text",
+            lambda: shell.set_large_text(large.isChecked()),
+            "Ctrl+T",
         )
         large.setCheckable(True)
-        large.setChecked(window.large_text)
+        large.setChecked(shell.large_text)

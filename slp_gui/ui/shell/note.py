@@ -3,18 +3,22 @@
 from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 
+from slp_gui.experiment.undo import Origin
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.widgets.basic import column, described, row, tool_button
 
 _FEWEST_LINES, _MOST_LINES = 3, 6
 _SLACK = 30
+_MEASURED = 3_000
 
 
 class _Editor(QPlainTextEdit):
     def fit(self) -> None:
         """As tall as its text, within limits."""
         metrics, room = self.fontMetrics(), QRect(0, 0, self.width() - _SLACK, 0)
-        needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, self.toPlainText()).height()
+        needed = metrics.boundingRect(
+            room, Qt.TextFlag.TextWordWrap, self.toPlainText()[:_MEASURED]
+        ).height()
         lines = min(max(round(needed / metrics.lineSpacing()), _FEWEST_LINES), _MOST_LINES)
         self.setFixedHeight(lines * (metrics.lineSpacing() + 1) + 12)
 
@@ -33,11 +37,13 @@ class NotePanel(QWidget):
         )
         self.editor.setTabChangesFocus(True)
         self.editor.setPlaceholderText("Write a few sentences, one thing to try and a question.")
-        self.editor.textChanged.connect(lambda: session.set_note(self.editor.toPlainText()))
+        self.editor.textChanged.connect(
+            lambda: session.document.set_note(self.editor.toPlainText())
+        )
         close = tool_button("Hide", "Hide the note; View > Note brings it back", self.hide)
         self.setLayout(row(self.editor, column(close, None)))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self._opening = -1
+        self._origin: Origin | None = None
         session.edited.connect(self._follow)
         self._follow()
 
@@ -48,8 +54,8 @@ class NotePanel(QWidget):
 
     def _follow(self) -> None:
         note = self._session.experiment.note
-        if self._opening != self._session.opening:
-            self._opening = self._session.opening
+        if self._origin is not self._session.document.origin:
+            self._origin = self._session.document.origin
             self.setVisible(bool(note))
         if note != self.editor.toPlainText():
             self.editor.blockSignals(True)

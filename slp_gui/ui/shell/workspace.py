@@ -1,6 +1,6 @@
 """One tab: its session, and all the widgets that show it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from slp_gui.experiment.experiment import Experiment
 from slp_gui.ui.controls.panel import ControlPanel
 from slp_gui.ui.digits.stage import DigitsStage
+from slp_gui.ui.files.actions import FileActions
 from slp_gui.ui.files.recovery import Recovery
 from slp_gui.ui.inspector.pages import Inspector
 from slp_gui.ui.plane.stage import PlaneStage
@@ -25,15 +26,12 @@ class Workspace(QWidget):
     """`controls` belongs to it too, but stands in the window's dock."""
 
     def __init__(
-        self,
-        experiment: Experiment,
-        actions: Mapping[str, QAction],
-        open_file: Callable[[], object],
+        self, experiment: Experiment, actions: Mapping[str, QAction], files: FileActions
     ) -> None:
         super().__init__()
         self.session = session = Session(experiment, self)
         self.recovery = Recovery(session)
-        self.controls = ControlPanel(session, actions, open_file)
+        self.controls = ControlPanel(session, actions, files)
         self.note = NotePanel(session, self)
         self.stage = DigitsStage(session) if experiment.images else PlaneStage(session)
         self.inspector = Inspector(session)

@@ -1,6 +1,7 @@
 """Small widgets, each made with its accessible name and tooltip. Their text is never markup."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
@@ -16,6 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import (
     QAbstractItemView,
+    QApplication,
     QBoxLayout,
     QButtonGroup,
     QCheckBox,
@@ -35,6 +37,7 @@ from PySide6.QtWidgets import (
 )
 
 from slp_gui.core.errors import InputError
+from slp_gui.ui.widgets.fitting import FittingDelegate, fitted
 
 _W = TypeVar("_W", bound=QWidget)
 _L = TypeVar("_L", bound=QBoxLayout)
@@ -121,9 +124,7 @@ class Line(QLabel):
         with QPainter(self) as painter:
             if self.colour:
                 painter.setPen(self.colour)
-            text = self.fontMetrics().elidedText(
-                self.text(), Qt.TextElideMode.ElideRight, self.width()
-            )
+            text = fitted(self.fontMetrics(), self.text(), self.width())
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
 
 
@@ -155,15 +156,17 @@ def check_box(text: str, tip: str, clicked: Callable[[bool], object]) -> QCheckB
     return widget
 
 
-class Switch(QWidget):
-    """A row of buttons of which one is down."""
+class ButtonRow(QWidget):
+    """A row of buttons of which one is down. `options` has each id's title and tooltip."""
 
-    def __init__(self, tips: Mapping[str, str], chosen: Callable[[str], object]) -> None:
+    def __init__(
+        self, options: Mapping[str, tuple[str, str]], chosen: Callable[[str], object]
+    ) -> None:
         super().__init__()
         self._group = QButtonGroup(self)
         self.buttons = {
-            name: tool_button(name, tip, lambda name=name: chosen(name))  # type: ignore[misc]
-            for name, tip in tips.items()
+            name: tool_button(title, tip, partial(chosen, name))
+            for name, (title, tip) in options.items()
         }
         for each in self.buttons.values():
             each.setCheckable(True)
@@ -197,7 +200,7 @@ class Choice(QComboBox):
         self.offer(options)
         self.activated.connect(lambda: chosen(self.value))
 
-    def fitted(self) -> "Choice":
+    def widened(self) -> "Choice":
         """As wide as its longest option, for places where nothing else gives it a width."""
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         return self
@@ -254,9 +257,9 @@ class Field(QLineEdit):
             self.setCursorPosition(0)
 
     def commit(self) -> None:
-        typed = self.text()
+        typed, retyped = self.text(), self.isModified()
         self.setModified(False)
-        if typed != self._in_force:
+        if retyped or typed != self._in_force:
             try:
                 self._entered(typed)
             except InputError as error:
@@ -276,10 +279,17 @@ class JumpSlider(QSlider):
         super().mousePressEvent(event)
 
 
+def commit_typing() -> None:
+    """A shortcut moves no focus, so a number that is being typed would be left behind."""
+    if isinstance(field := QApplication.focusWidget(), Field):
+        field.commit()
+
+
 def table(name: str, tip: str) -> QTableView:
     view = described(QTableView(), name, tip)
     view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
     view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+    view.setItemDelegate(FittingDelegate(view))
     view.setTabKeyNavigation(False)
     view.setWordWrap(False)
     view.verticalHeader().hide()

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.fitting import fitted
 
 _MARGIN = 12
 _MOST_LINES = 3
@@ -33,7 +33,8 @@ class Key(QWidget):
         line, left, last = 0, _MARGIN, ""
         for text, _ in self.entries:
             width = self.fontMetrics().horizontalAdvance(text)
-            left -= self._gap * (text == last == "█")
+            if text == last == "█":
+                left -= self._gap
             if left > _MARGIN and left + width > self.width():
                 line, left = line + 1, _MARGIN
             yield line, left
@@ -52,8 +53,6 @@ class Key(QWidget):
             painter.fillRect(self.rect(), theme.current().canvas)
             for (text, colour), (line, left) in zip(self.entries, self._places(), strict=True):
                 if line < _MOST_LINES:
-                    shown = metrics.elidedText(
-                        text, Qt.TextElideMode.ElideRight, self.width() - left
-                    )
+                    shown = fitted(metrics, text, self.width() - left)
                     painter.setPen(colour)
                     painter.drawText(left, line * metrics.height() + metrics.ascent() + 5, shown)

@@ -11,9 +11,11 @@ from PySide6.QtGui import QGuiApplication
 from slp_gui.core.dataset import Array
 from slp_gui.ui.widgets import theme
 from slp_gui.ui.widgets.basic import described
+from slp_gui.ui.widgets.fitting import fitted
 
 pg.setConfigOptions(imageAxisOrder="row-major", antialias=True)
 
+_LONGEST_TITLE = 480
 _PLAIN_RANGE = (1e-4, 1e7)
 
 
@@ -94,4 +96,6 @@ class Plot(pg.PlotWidget):
             axis.setTextPen(look.faint)
             axis.setTickFont(self.font())
             axis.label.setFont(self.font())
-            axis.setLabel(html.escape(title[:70]), color=look.text)
+            axis.setLabel(
+                html.escape(fitted(self.fontMetrics(), title, _LONGEST_TITLE)), color=look.text
+            )

@@ -25,6 +25,8 @@ class Theme:
     true_line: str
     learned_line: str
     mark: str
+    curve: str
+    test_curve: str
     surface: str
     classes: tuple[str, ...]
     pins: tuple[str, ...]
@@ -43,7 +45,8 @@ THEMES = {
     "dark": Theme(
         "Classic dark", window="#25282d", field="#17191d", canvas="#000000", text="#e8eaed",
         faint="#9aa0a8", accent="#1f74b3", warning="#ff9d7a", safe="#3fb56b",
-        true_line="#268bd2", learned_line="#ffffff", mark="#ffd84a", surface="#35608c",
+        true_line="#268bd2", learned_line="#ffffff", mark="#ffd84a",
+        curve="#4c9dff", test_curve="#ff9f45", surface="#35608c",
         classes=("#00ff00", "#ff0000", "#4aa8ff", "#ffb000", "#e070ff",
                  "#00e5d0", "#ff8fb0", "#c8c8c8", "#b0a060", "#9080ff"),
         pins=("#ffb000", "#e070ff", "#00e5d0", "#ff8fb0", "#b8d860", "#9fa8ff"),
@@ -53,7 +56,8 @@ THEMES = {
     "light": Theme(
         "Light, for projectors and print", window="#f1f2f4", field="#ffffff", canvas="#ffffff",
         text="#16181b", faint="#5b616a", accent="#0072b2", warning="#b03a00", safe="#009e73",
-        true_line="#009e73", learned_line="#000000", mark="#7a1f8f", surface="#7fb0dc",
+        true_line="#009e73", learned_line="#000000", mark="#7a1f8f",
+        curve="#1667d9", test_curve="#d55e00", surface="#7fb0dc",
         classes=("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00",
                  "#56b4e9", "#000000", "#808080", "#882255", "#999933"),
         pins=("#e69f00", "#cc79a7", "#56b4e9", "#882255", "#999933", "#332288"),

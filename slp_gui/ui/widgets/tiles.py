@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 from slp_gui.core.dataset import Array
 from slp_gui.core.numbers import short
 from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.fitting import fitted
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
@@ -72,9 +73,8 @@ class TileGrid(QWidget):
     def display(self, tiles: Sequence[Tile], selected: int | None = None) -> None:
         self.tiles, self._selected = tiles, selected
         self.limit = _largest([t.image for t in tiles if t.image is not None and not t.own_scale])
-        self.setFocusPolicy(
-            Qt.FocusPolicy.NoFocus if selected is None else Qt.FocusPolicy.StrongFocus
-        )
+        choosable = any(tile.neuron is not None for tile in tiles)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if choosable else Qt.FocusPolicy.NoFocus)
         self.update()
 
     def areas(self) -> list[QRectF]:
@@ -85,7 +85,9 @@ class TileGrid(QWidget):
         (height, width), line = shapes[0], self.fontMetrics().height()
         rows = max(tile.row + tile.span for tile in self.tiles)
         columns = max(tile.column + tile.span for tile in self.tiles)
-        room = QRectF(self.rect()).adjusted(4, 6, -4 - self._bar_width, -line * self._has_bar - 2)
+        room = QRectF(self.rect()).adjusted(
+            4, 6, -4 - self._bar_width, -line - 2 if self._has_bar else -2
+        )
         below = 2 if room.height() / rows < 2.2 * line else line * (0.8 if rows > 5 else 1) + 3
         scale = max(
             0.01, min((room.width() / columns - 4) / width, (room.height() / rows - below) / height)
@@ -146,7 +148,7 @@ class TileGrid(QWidget):
                 )
                 if area.height() > 1.2 * line:
                     metrics, width = painter.fontMetrics(), int(area.width()) + 10
-                    caption = metrics.elidedText(tile.caption, Qt.TextElideMode.ElideRight, width)
+                    caption = fitted(metrics, tile.caption, width, rounding=True)
                     painter.drawText(
                         QRectF(area.left() - 5, area.bottom() + 1, width, metrics.height()),
                         _CENTRED,
@@ -199,8 +201,9 @@ class TileGrid(QWidget):
             event.key() in (keys.Key_Right, keys.Key_Down),
             event.key() in (keys.Key_Left, keys.Key_Up),
         )
-        if self._selected is not None and (forward or back):
+        if self.tiles and (forward or back):
             total = 1 + max(tile.neuron or 0 for tile in self.tiles)
-            self.chosen.emit((self._selected + forward - back) % total)
+            step = 1 if forward else -1
+            self.chosen.emit(0 if self._selected is None else (self._selected + step) % total)
         else:
             event.ignore()

@@ -1,0 +1,58 @@
+"""Findings about one neuron whose samples no boundary separates, or none is known to."""
+
+from slp_gui.core.analysis.diagnosis.case import ENOUGH_EPOCHS, Case
+from slp_gui.core.analysis.diagnosis.finding import Finding, Remedy, Tone
+from slp_gui.core.learning.run import Ending
+from slp_gui.core.rules import Report
+from slp_gui.core.settings import EXTRA_INPUTS
+
+_MOST_ROWS_TO_BEND = 100_000
+_BENDS = {("xy",): "x·y", ("xx", "yy"): "x² and y²"}
+
+
+def undecided(case: Case) -> Finding:
+    sentence = f"Whether a {case.boundary} can separate these samples is not decided."
+    why = ""
+    if case.ending is Ending.EPOCH_LIMIT:
+        why = "Reaching the epoch limit proves nothing."
+    return Finding("undecided", Tone.NEUTRAL, sentence, why)
+
+
+def inseparable(case: Case) -> Finding:
+    if case.settings.bias_value == 0 and case.facts.separable_with(case.watch, bias_value=1.0):
+        sentence = (
+            f"Bias value 0 pins the {case.boundary} to the origin, "
+            "from where it cannot separate these points."
+        )
+        return Finding("pinned", Tone.WARNING, sentence, remedies=(case.fitting_bias(),))
+    rule, remedies = case.settings.rule, _bending(case)
+    why = "A few samples of each class enclose a common point, which cannot be on both sides."
+    if case.settings.bias_value == 0:
+        why = ""
+    if rule.mistake_driven and rule.report is Report.LAST:
+        sentence = (
+            f"No {case.boundary} can separate these samples, so the perceptron will never settle."
+        )
+        remedies = (case.other_rule("pocket"), case.other_rule("logistic"), *remedies)
+        return Finding("inseparable", Tone.WARNING, sentence, why, remedies)
+    if rule.report is Report.BEST:
+        sentence = (
+            f"No {case.boundary} can separate these samples, so pocket keeps the best one that "
+            "it meets."
+        )
+    else:
+        sentence = f"No {case.boundary} can separate these samples, so the result is a compromise."
+    return Finding("inseparable", Tone.NEUTRAL, sentence, why, remedies)
+
+
+def _bending(case: Case) -> tuple[Remedy, ...]:
+    """Extra inputs, if they would separate the samples."""
+    if not case.problem.dataset.is_planar or case.run.epoch_steps > _MOST_ROWS_TO_BEND:
+        return ()
+    for extras, title in _BENDS.items():
+        wanted = tuple(e for e in EXTRA_INPUTS if e in extras + case.problem.features.extras)
+        if case.facts.separable_with(case.watch, extra_inputs=wanted):
+            epochs = max(case.settings.epochs, ENOUGH_EPOCHS)
+            changes = case.standardising(extra_inputs=wanted, epochs=epochs).changes
+            return (Remedy("extra-inputs", f"Add {title}", changes),)
+    return ()

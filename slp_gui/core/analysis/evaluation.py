@@ -1,0 +1,124 @@
+"""How well a model does on a problem's rows."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from slp_gui.core.dataset import Array
+from slp_gui.core.features import blocks
+from slp_gui.core.learning.learner import thread_count
+from slp_gui.core.learning.run import Ending, Run
+from slp_gui.core.learning.state import State
+from slp_gui.core.model import Model
+from slp_gui.core.problem import Problem
+
+
+@dataclass(frozen=True)
+class Tally:
+    wrong: int
+    rows: int
+
+    @property
+    def accuracy(self) -> float:
+        return (self.rows - self.wrong) / max(self.rows, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Focus:
+    """What is being judged: the whole model, or one of several neurons by itself.
+
+    rows: those that concern it, the `train_count` training rows first. truth: each one's class,
+    or its side for the neuron.
+    """
+
+    neuron: int | None
+    rows: Array
+    truth: Array
+    train_count: int
+
+    @classmethod
+    def on(cls, problem: Problem, neuron: int | None) -> "Focus":
+        if neuron is None or problem.neurons == 1:
+            return cls(None, problem.rows, problem.truth, len(problem.train))
+        signs = problem.signs(neuron, problem.rows)
+        concerned = signs != 0
+        train_count = int(np.count_nonzero(concerned[: len(problem.train)]))
+        sides = (signs[concerned] > 0).astype(np.int32)
+        return cls(neuron, problem.rows[concerned], sides, train_count)
+
+    def part_of(self, model: Model) -> Model:
+        return model if self.neuron is None else model.neuron(self.neuron)
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """A run at one state. `predicted` has a class for each of the focus's rows."""
+
+    run: Run
+    state: State
+    focus: Focus
+    model: Model
+    predicted: Array
+    train: Tally
+    test: Tally | None
+
+    @classmethod
+    def of(cls, run: Run, state: State, neuron: int | None = None) -> "Evaluation":
+        focus = Focus.on(run.problem, neuron)
+        model = focus.part_of(run.model(state))
+        predicted = model.predict_encoded(run.problem.encoded, focus.rows, thread_count())
+        train, test = (
+            Tally(int(np.count_nonzero(wrong)), len(wrong))
+            for wrong in np.split(predicted != focus.truth, [focus.train_count])
+        )
+        return cls(run, state, focus, model, predicted, train, test if test.rows else None)
+
+    @property
+    def problem(self) -> Problem:
+        return self.run.problem
+
+    @property
+    def ending(self) -> Ending | None:
+        return self.run.ending_at(self.state)
+
+    @cached_property
+    def wrong_rows(self) -> Array:
+        return self.focus.rows[self.predicted != self.focus.truth]
+
+    @cached_property
+    def largest_class(self) -> int:
+        """Among the training rows."""
+        return int(np.bincount(self.focus.truth[: self.focus.train_count], minlength=1).argmax())
+
+    def baseline(self, *, test: bool) -> Tally:
+        """What always answering the largest class gets, on the test rows or the training rows."""
+        train_truth, test_truth = np.split(self.focus.truth, [self.focus.train_count])
+        truth = test_truth if test else train_truth
+        return Tally(int(np.count_nonzero(truth != self.largest_class)), len(truth))
+
+    def loss(self) -> float:
+        """The rule's own loss on the training rows, without any penalty."""
+        if self.model.loss.mistake_driven:
+            return 1 - self.train.accuracy
+        return mean_loss(self.model, self.problem, self.focus)
+
+
+def sample_losses(model: Model, scores: Array, truth: Array) -> Array:
+    """For each row of (rows, neurons) scores, the loss; separate neurons' losses are averaged."""
+    scores = np.clip(scores.astype(np.float64, copy=False), -1e150, 1e150)
+    if model.coding.joint:
+        behind = scores - scores.max(axis=1, keepdims=True)
+        return np.log(np.exp(behind).sum(axis=1)) - behind[np.arange(len(truth)), truth]
+    signs = model.coding.signs[truth]
+    if model.coding.neurons == 1:
+        return model.loss.of(scores[:, 0], signs[:, 0])
+    return (model.loss.of(scores, signs) * (signs != 0)).sum(axis=1) / np.abs(signs).sum(axis=1)
+
+
+def mean_loss(model: Model, problem: Problem, focus: Focus) -> float:
+    total = 0.0
+    for piece in blocks(np.arange(focus.train_count), len(model.weights)):
+        scores = model.encoded_scores(problem.encoded, focus.rows[piece])
+        total += float(sample_losses(model, scores, focus.truth[piece]).sum())
+    return total / max(focus.train_count, 1)

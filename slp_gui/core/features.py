@@ -1,0 +1,182 @@
+"""From samples to what a neuron is fed: extra inputs, deskewing, scaling and the bias value."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from slp_gui.core.dataset import Array, Dataset
+from slp_gui.core.kernels.layout import NARROW, RowLayout, Samples, aligned_zeros, read_only
+from slp_gui.core.settings import EXTRA_INPUTS, Settings
+
+_BLOCK_VALUES = 1 << 18
+
+
+def blocks(rows: Array, width: int) -> Iterator[Array]:
+    """`rows` in pieces whose values fit the processor's cache."""
+    size = max(1, _BLOCK_VALUES // width)
+    return (rows[start : start + size] for start in range(0, len(rows), size))
+
+
+def deskew(images: Array, shape: tuple[int, int]) -> Array:
+    """(rows, pixels) uint8 images, each set upright."""
+    from slp_gui.core.kernels.images import deskewer
+
+    upright = np.empty_like(images)
+    deskewer()(images.reshape(-1, *shape), upright.reshape(-1, *shape))
+    return upright
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureMap:
+    """It is fitted on training rows, and keeps none of them. A sample goes through three forms:
+
+    values: (rows, size), in the data's own units, with any extra inputs and deskewed.
+    encoded: as the kernels take it; see `Samples.x`.
+    fed: (rows, size + 1) float64, (value − offset) / spread and then the bias value. A pixel's
+    value is its byte / 255.
+    """
+
+    columns: tuple[str, ...]
+    image_shape: tuple[int, int] | None
+    deskewed: bool
+    extras: tuple[str, ...]
+    bias_value: float
+    standardised: bool
+    offset: Array
+    spread: Array
+
+    @classmethod
+    def unscaled(cls, dataset: Dataset, settings: Settings) -> "FeatureMap":
+        extras = settings.extra_inputs if dataset.is_planar else ()
+        size = len(dataset.features) + len(extras)
+        return cls(
+            dataset.features,
+            dataset.image_shape,
+            deskewed=settings.deskew and dataset.is_images,
+            extras=extras,
+            bias_value=settings.bias_value,
+            standardised=False,
+            offset=np.zeros(size),
+            spread=np.ones(size),
+        )
+
+    def standardised_on(self, values: Array, rows: Array) -> "FeatureMap":
+        """With the mean and deviation of these rows. A constant column becomes 0."""
+        low, high, mean, deviation = column_statistics(values, rows)
+        constant = (low == high) | (deviation == 0)
+        unit = 255 if self.images else 1
+        offset = np.where(constant, low, mean) / unit
+        spread = np.where(constant, unit, deviation) / unit
+        return replace(self, standardised=True, offset=offset, spread=spread)
+
+    @property
+    def images(self) -> bool:
+        return self.image_shape is not None
+
+    @property
+    def size(self) -> int:
+        """The number of inputs, without the bias."""
+        return len(self.offset)
+
+    @cached_property
+    def layout(self) -> RowLayout:
+        return RowLayout(self.size, self.images)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """Of the values."""
+        products = []
+        for extra in self.extras:
+            first, second = (self.columns[column] for column in EXTRA_INPUTS[extra])
+            products.append(f"{first}²" if first == second else f"{first}·{second}")
+        return (*self.columns, *products)
+
+    @cached_property
+    def fed_names(self) -> tuple[str, ...]:
+        """Of what is fed, which must not pass for the data's own numbers once it is scaled."""
+        mark = "scaled " if self.standardised else ""
+        return (*(mark + name for name in self.names), "bias")
+
+    def values(self, samples: Array) -> Array:
+        if self.deskewed and self.image_shape:
+            return deskew(samples, self.image_shape)
+        if not self.extras:
+            return samples
+        pairs = [EXTRA_INPUTS[extra] for extra in self.extras]
+        with np.errstate(over="ignore"):
+            products = [samples[:, i] * samples[:, j] for i, j in pairs]
+        return np.column_stack([samples, *products])
+
+    def encode(self, values: Array) -> Array:
+        if self.images:
+            return values
+        encoded = aligned_zeros((len(values), self.layout.width), np.float64)
+        # numpy is slow along short rows, so narrow data goes a column at a time.
+        parts: list[int | slice] = (
+            [slice(self.size)] if self.size >= NARROW else [*range(self.size)]
+        )
+        with np.errstate(over="ignore", invalid="ignore"):
+            for part in parts:
+                np.subtract(values[:, part], self.offset[part], out=encoded[:, part])
+                encoded[:, part] /= self.spread[part]
+        encoded[:, self.size] = self.bias_value
+        return encoded
+
+    def fed(self, encoded: Array) -> Array:
+        if not self.images:
+            return encoded[:, : self.size + 1]
+        fed = np.full((len(encoded), self.size + 1), self.bias_value, np.float64)
+        fed[:, :-1] = (encoded / 255 - self.offset) / self.spread
+        return fed
+
+    def own_units(self, weights: Array) -> tuple[Array, Array]:
+        """(slopes, intercepts) of (neurons, size + 1) weights: s = slopes · values + intercept."""
+        largest = np.finfo(np.float64).max
+        with np.errstate(over="ignore"):
+            slopes = np.clip(weights[:, :-1] / self.spread, -largest, largest)
+        shift = (weights[:, :-1] * (self.offset / self.spread)).sum(axis=1)
+        return slopes, weights[:, -1] * self.bias_value - shift
+
+    @cached_property
+    def _pixel_scaling(self) -> Array:
+        if not (self.images and self.standardised):
+            return np.zeros((2, 0), self.layout.dtype)
+        return self.layout.padded(np.array([255 * self.offset, 1 / (255 * self.spread)]))
+
+    def for_kernel(self, encoded: Array, rows: Array) -> Samples:
+        fed = aligned_zeros((1, self.layout.width), self.layout.dtype)
+        fed[0, self.size] = self.bias_value
+        return Samples(read_only(encoded), read_only(self._pixel_scaling), fed, read_only(rows))
+
+    def weighted_sums(self, weights: Array, encoded: Array, rows: Array) -> Array:
+        """(rows, neurons): the very sums that training computes, for unpadded weights."""
+        from slp_gui.core.kernels.scoring import scorer
+
+        layout = self.layout
+        sums: Array = np.empty((len(rows), len(weights)), layout.dtype)
+        kernel = scorer(layout.images, layout.lanes, layout.fixed_width)
+        kernel(self.for_kernel(encoded, rows), layout.padded(weights), sums)
+        return sums
+
+
+def column_statistics(values: Array, rows: Array) -> tuple[Array, Array, Array, Array]:
+    """Each column's least and greatest value, mean and deviation over these rows."""
+    size = values.shape[1]
+
+    def columns() -> Iterator[Array]:
+        for piece in blocks(rows, size):
+            block = values.take(piece, axis=0)
+            # numpy reduces a few long rows far faster than many short ones.
+            yield np.ascontiguousarray(block.T) if size < NARROW else block.T
+
+    ranges = np.array([(block.min(axis=1), block.max(axis=1)) for block in columns()], float)
+    low, high = ranges[:, 0].min(axis=0), ranges[:, 1].max(axis=0)
+    # Dividing by a power of two is exact, and keeps squares of 1e300 and 1e-300 in range.
+    unit = np.ldexp(0.5, np.frexp(np.maximum(-low, high))[1])[:, None]
+    with np.errstate(over="ignore", invalid="ignore"):
+        mean = sum((block / unit).sum(axis=1) for block in columns()) / len(rows)
+        centre = np.reshape(mean, (-1, 1))
+        squares = sum(np.square(block / unit - centre).sum(axis=1) for block in columns())
+        return low, high, mean * unit[:, 0], np.sqrt(squares / len(rows)) * unit[:, 0]

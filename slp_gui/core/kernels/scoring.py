@@ -1,0 +1,63 @@
+"""Scores. Training and prediction share these functions, and so get the very same sums."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numba import types
+
+from slp_gui.core.dataset import Array
+from slp_gui.core.kernels.compiler import Kernel, array, compiled
+from slp_gui.core.kernels.layout import Samples
+from slp_gui.core.kernels.variant import IMAGES, LANES, WIDTH
+from slp_gui.core.kernels.vectors import dot, feed, prefetch
+
+AHEAD = 8
+"""How many rows ahead memory is asked for."""
+
+
+def first_score(samples: Samples, row: int, weights: Array, k: int) -> float:
+    """Begin on a row: an image is converted, in the same pass that gives neuron k's score."""
+    if IMAGES:
+        return feed(samples.x, row, samples.scaling, samples.fed, weights, k, LANES)
+    return dot(weights, k, samples.x, row, LANES, WIDTH)
+
+
+def next_score(samples: Samples, row: int, weights: Array, k: int) -> float:
+    """Another neuron's score for the row that was begun last."""
+    if IMAGES:
+        return dot(weights, k, samples.fed, 0, LANES, WIDTH)
+    return dot(weights, k, samples.x, row, LANES, WIDTH)
+
+
+def write_scores(scores: Array, samples: Samples, row: int, weights: Array) -> None:
+    scores[0] = first_score(samples, row, weights, 0)
+    for k in range(1, len(weights)):
+        scores[k] = next_score(samples, row, weights, k)
+
+
+def score(samples: Samples, weights: Array, scores: Array) -> None:
+    rows = samples.rows
+    for position in range(len(rows)):
+        if IMAGES:
+            prefetch(samples.x, rows[min(position + AHEAD, len(rows) - 1)])
+        write_scores(scores[position], samples, rows[position], weights)
+
+
+def real_type(images: bool) -> type:
+    return np.float32 if images else np.float64
+
+
+def samples_type(images: bool) -> Any:
+    real = real_type(images)
+    x = array(np.uint8 if images else real, 2)
+    members = (x, array(real, 2), array(real, 2, writable=True), array(np.uint32))
+    return types.NamedTuple(members, Samples)
+
+
+@cache
+def scorer(images: bool, lanes: int, width: int) -> Kernel:
+    """A kernel that fills scores[position, neuron]."""
+    matrix = array(real_type(images), 2, writable=True)
+    variant = {"IMAGES": images, "LANES": lanes, "WIDTH": width}
+    return compiled(score, variant, samples_type(images), matrix, matrix)

@@ -1,0 +1,112 @@
+"""One step: a sample is shown to neurons that learn separately, or to joint classes.
+
+Each function returns whether the loop should look up: after an update, or a blow-up.
+"""
+
+from numpy import uint64
+
+from slp_gui.core.dataset import Array
+from slp_gui.core.kernels.layout import (
+    DIVERGED,
+    ERROR,
+    MISTAKES,
+    SEEN,
+    SQUARED,
+    STATUS,
+    UPDATES,
+    Neurons,
+    Samples,
+    Task,
+    Tuning,
+)
+from slp_gui.core.kernels.losses import error_of, is_wrong, winner_of, write_joint_errors
+from slp_gui.core.kernels.scoring import first_score, next_score, write_scores
+from slp_gui.core.kernels.updates import learn, penalty_blows_up
+from slp_gui.core.kernels.variant import AVERAGED, IMAGES, LINEAR, PENALISED, SINGLE, THRESHOLD
+
+
+def neurons_of(task: Task) -> range:
+    """Unsigned, since such an index needs no test for counting from the end."""
+    if SINGLE:
+        return range(uint64(0), uint64(1))
+    return range(uint64(task.first), uint64(task.last))
+
+
+def score_in_turn(
+    leading: float, samples: Samples, row: int, weights: Array, k: int, task: Task
+) -> float:
+    """Converting an image gave the `leading` score already."""
+    if IMAGES and k == uint64(task.first):
+        return leading
+    return next_score(samples, row, weights, k)
+
+
+def blows_up(neurons: Neurons, k: int, error: float, tuning: Tuning) -> bool:
+    if LINEAR and not abs(error) < tuning.blow_up:
+        return True
+    if PENALISED:
+        return penalty_blows_up(neurons.weights, k, tuning)
+    return False
+
+
+def neuron_step(
+    neurons: Neurons, k: int, score: float, sign: float, samples: Samples, row: int, tuning: Tuning
+) -> bool:
+    if AVERAGED:
+        neurons.counts[k, SEEN] += 1
+    if THRESHOLD:
+        # Nearly every step ends at the first of these two tests.
+        if sign * score > tuning.tie_width or not is_wrong(score, sign, tuning):
+            return False
+        neurons.counts[k, MISTAKES] += 1
+    else:
+        neurons.counts[k, MISTAKES] += is_wrong(score, sign, tuning)
+    error = error_of(score, sign, tuning)
+    neurons.sums[k, ERROR] = error
+    if blows_up(neurons, k, error, tuning):
+        neurons.clock[STATUS] = DIVERGED
+        return True
+    neurons.sums[k, SQUARED] += error * error
+    if learn(neurons, k, error, samples, row, tuning):
+        neurons.counts[k, UPDATES] += 1
+        return True
+    return False
+
+
+def separate_step(neurons: Neurons, samples: Samples, row: int, task: Task, tuning: Tuning) -> bool:
+    label = uint64(task.labels[row])
+    if SINGLE:
+        score = first_score(samples, row, neurons.weights, 0)
+        return neuron_step(neurons, 0, score, task.signs[label, 0], samples, row, tuning)
+    moved = False
+    leading = first_score(samples, row, neurons.weights, task.first)
+    for k in neurons_of(task):
+        sign = task.signs[label, k]
+        if sign != 0.0:
+            score = score_in_turn(leading, samples, row, neurons.weights, k, task)
+            moved |= neuron_step(neurons, k, score, sign, samples, row, tuning)
+    return moved
+
+
+def joint_step(neurons: Neurons, samples: Samples, row: int, task: Task, tuning: Tuning) -> bool:
+    truth = task.labels[row]
+    write_scores(task.scores, samples, row, neurons.weights)
+    winner = winner_of(task.scores, truth, tuning)
+    write_joint_errors(neurons.sums, task.scores, truth, winner)
+    neurons.counts[0, MISTAKES] += winner != truth
+    for k in neurons_of(task):
+        if AVERAGED:
+            neurons.counts[k, SEEN] += 1
+        if PENALISED and penalty_blows_up(neurons.weights, k, tuning):
+            neurons.clock[STATUS] = DIVERGED
+    if neurons.clock[STATUS] == DIVERGED:
+        return True
+    if THRESHOLD and winner == truth:
+        return False
+    moved = False
+    for k in neurons_of(task):
+        error = neurons.sums[k, ERROR]
+        neurons.sums[0, SQUARED] += error * error
+        moved |= learn(neurons, k, error, samples, row, tuning)
+    neurons.counts[0, UPDATES] += moved
+    return moved

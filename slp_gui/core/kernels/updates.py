@@ -1,0 +1,75 @@
+"""Moving one neuron's weights: w += η·(e·x − λ·w), at once or at the end of a batch."""
+
+import numpy as np
+
+from slp_gui.core.dataset import Array
+from slp_gui.core.kernels.layout import IN_BATCH, SEEN, Neurons, Samples, Tuning
+from slp_gui.core.kernels.variant import AVERAGED, BATCH, IMAGES, LANES, PENALISED, WIDTH
+from slp_gui.core.kernels.vectors import add
+
+
+def take_share(target: Array, k: int, share: float, weights: Array, tuning: Tuning) -> None:
+    """target[k] −= share · weights[k], the bias weight excepted."""
+    bias = WIDTH - 1 if WIDTH else tuning.bias
+    kept = target[k, bias]
+    add(target, k, -share, weights, k, LANES, WIDTH)
+    target[k, bias] = kept
+
+
+def move(neurons: Neurons, k: int, factor: float, source: Array, j: int, tuning: Tuning) -> None:
+    """w += factor · source[j] − η·λ·w"""
+    if AVERAGED:
+        # The change is missing from the weights of all the earlier steps.
+        earlier = neurons.counts[k, SEEN] - 1
+        add(neurons.lag, k, earlier * factor, source, j, LANES, WIDTH)
+        if PENALISED:
+            share = earlier * tuning.rate * tuning.penalty
+            take_share(neurons.lag, k, share, neurons.weights, tuning)
+    if PENALISED:
+        take_share(neurons.weights, k, tuning.rate * tuning.penalty, neurons.weights, tuning)
+    add(neurons.weights, k, factor, source, j, LANES, WIDTH)
+
+
+def learn(
+    neurons: Neurons, k: int, error: float, samples: Samples, row: int, tuning: Tuning
+) -> bool:
+    """Take in the error on the row that was scored last. Returns whether that was an update."""
+    inputs = samples.fed if IMAGES else samples.x
+    j = 0 if IMAGES else row
+    if BATCH:
+        add(neurons.gradient, k, error, inputs, j, LANES, WIDTH)
+        neurons.counts[k, IN_BATCH] += 1
+        return False
+    if error == 0.0 and not PENALISED:
+        return False
+    move(neurons, k, tuning.rate * error, inputs, j, tuning)
+    return True
+
+
+def finish_batch(neurons: Neurons, k: int, tuning: Tuning) -> bool:
+    """Move by the batch's mean gradient. Returns whether the neuron had any samples."""
+    size = neurons.counts[k, IN_BATCH]
+    if size == 0:
+        return False
+    move(neurons, k, tuning.rate / size, neurons.gradient, k, tuning)
+    for column in range(neurons.gradient.shape[1]):
+        neurons.gradient[k, column] = 0.0
+    neurons.counts[k, IN_BATCH] = 0
+    return True
+
+
+def penalty_blows_up(weights: Array, k: int, tuning: Tuning) -> bool:
+    """Above η·λ = 2 the penalty itself overshoots, even in weights that no score shows."""
+    if tuning.rate * tuning.penalty <= 2.0:
+        return False
+    size = 0.0
+    for column in range(WIDTH - 1 if WIDTH else tuning.bias):
+        size = max(size, abs(weights[k, column]))
+    return size >= tuning.blow_up
+
+
+def round_to_decimals(weights: Array, k: int, tuning: Tuning) -> None:
+    """Take away what rounding has added to weights that are short decimals on paper."""
+    scale = tuning.weight_scale
+    for column in range(WIDTH if WIDTH else weights.shape[1]):
+        weights[k, column] = np.rint(weights[k, column] * scale) / scale

@@ -1,0 +1,201 @@
+"""Opening, replacing and saving experiments, and making sure that none of it loses work."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Protocol
+
+from PySide6.QtWidgets import QApplication, QWidget
+
+from slp_gui import APP_NAME
+from slp_gui.core.errors import Unclear, Watch
+from slp_gui.data.images.assembly import transposed
+from slp_gui.data.images.sets import ImageSource
+from slp_gui.data.tables.table import Reading, Table, open_table, table_from_text
+from slp_gui.experiment import presets
+from slp_gui.experiment.document import Document
+from slp_gui.experiment.experiment import Experiment
+from slp_gui.experiment.format.archive import fingerprint
+from slp_gui.experiment.format.reader import load
+from slp_gui.experiment.format.schema import SUFFIX
+from slp_gui.experiment.format.writer import save
+from slp_gui.experiment.opening import ImageSet, open_path
+from slp_gui.experiment.undo import Origin
+from slp_gui.ui import preferences
+from slp_gui.ui.files import dialogs, recovery
+from slp_gui.ui.files.dialogs import Button, ask, choose_target, wait_for
+from slp_gui.ui.files.image_preview import ImagePreview
+from slp_gui.ui.files.table_preview import TablePreview
+
+_RECENT = 8
+
+
+class Tabs(Protocol):
+    def document_for(self, experiment: Experiment) -> Document | None: ...
+    def take_up(self, experiment: Experiment, origin: Origin, *, unsaved: bool = False) -> None: ...
+    def adopt(self, copy: recovery.Copy) -> None: ...
+
+
+def recent_files() -> list[Path]:
+    stored = str(preferences.store().value("recent", ""))
+    return [Path(name) for name in stored.split("\n") if name]
+
+
+def _remember(path: Path) -> None:
+    paths = dict.fromkeys([path.resolve(), *recent_files()])
+    preferences.store().setValue("recent", "\n".join(map(str, list(paths)[:_RECENT])))
+
+
+def _or_doubt(
+    read: Callable[[Watch], Experiment | ImageSet | Table], watch: Watch
+) -> Experiment | ImageSet | Table | str:
+    """A doubt that the preview's options can settle goes to the preview, not to a message."""
+    try:
+        return read(watch)
+    except Unclear as doubt:
+        return str(doubt)
+
+
+def _write(experiment: Experiment, path: Path, watch: Watch) -> str | None:
+    save(experiment, path, watch)
+    return fingerprint(path)
+
+
+class FileActions:
+    def __init__(self, window: QWidget, tabs: Tabs) -> None:
+        self._window, self._tabs = window, tabs
+
+    def choose_file(self) -> None:
+        if path := dialogs.choose_file(self._window):
+            self.open(path)
+
+    def choose_folder(self) -> None:
+        if path := dialogs.choose_folder(self._window):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        before = fingerprint(path) if path.suffix.casefold() == SUFFIX else None
+        read = partial(_or_doubt, partial(open_path, path))
+        opened = wait_for(self._window, f"Opening {path.name}", read)
+        if opened is None:
+            return
+        if isinstance(opened, Experiment):
+            done = self._take_up(opened, Origin(path, fingerprint=before))
+        elif isinstance(opened, ImageSet):
+            done = self._preview_images(opened)
+        else:
+            done = self._preview_table(path.name, partial(open_table, path), opened)
+        if done:
+            _remember(path)
+
+    def take_up_preset(self, make: Callable[[], Experiment]) -> None:
+        """A preset or a lesson has no file, so that Save never writes over it."""
+        if experiment := wait_for(self._window, "Opening", lambda _watch: make()):
+            self._take_up(experiment, Origin(built_in=True))
+
+    def paste(self) -> None:
+        clipboard = QApplication.clipboard().mimeData()
+        urls = clipboard.urls() if clipboard else []
+        files = [url.toLocalFile() for url in urls if url.isLocalFile()]
+        if files:
+            self.open(Path(files[0]))
+        else:
+            self.open_text(QApplication.clipboard().text())
+
+    def open_text(self, text: str) -> None:
+        """Pasted rows may exist nowhere else, so they count as unsaved work."""
+        read = partial(table_from_text, "The pasted text", text)
+        opened = wait_for(self._window, "Reading the table", partial(_or_doubt, lambda _: read()))
+        if isinstance(opened, Table | str):
+            self._preview_table("the pasted text", read, opened, unsaved=True)
+
+    def _preview_table(
+        self,
+        name: str,
+        read: Callable[[Reading], Table],
+        first: Table | str,
+        *,
+        unsaved: bool = False,
+    ) -> bool:
+        preview = TablePreview(self._window, name, read, first)
+        loaded = preview.loaded if preview.exec() else None
+        preview.release()
+        if loaded is None:
+            return False
+        return self._take_up(presets.for_table(loaded.dataset), Origin(), unsaved=unsaved)
+
+    def _preview_images(self, images: ImageSet) -> bool:
+        preview = ImagePreview(self._window, images.dataset)
+        accepted, transpose = preview.exec(), preview.transpose.isChecked()
+        preview.deleteLater()
+        dataset = images.dataset if accepted else None
+        if accepted and transpose:
+            dataset = wait_for(self._window, "Transposing", lambda _: transposed(images.dataset))
+        if dataset is None:
+            return False
+        return self._take_up(
+            presets.for_images(dataset, ImageSource(images.path, transpose)), Origin()
+        )
+
+    def _take_up(self, experiment: Experiment, origin: Origin, *, unsaved: bool = False) -> bool:
+        document = self._tabs.document_for(experiment)
+        if document and document.holds_work:
+            if not self.may_discard(document):
+                return False
+            if origin.path and not unsaved and fingerprint(origin.path) != origin.fingerprint:
+                self.open(origin.path)  # The work was saved into the very file that was read.
+                return True
+        self._tabs.take_up(experiment, origin, unsaved=unsaved)
+        return True
+
+    def travel(self, document: Document, *, back: bool) -> None:
+        """Undo, or redo."""
+        if not document.would_leave_work(back=back) or self.may_discard(document):
+            document.travel(back=back)
+
+    def offer_recovery(self) -> None:
+        for copy in recovery.abandoned():
+            question = f"{APP_NAME} has a copy of unsaved work: {copy.description}. Open it again?"
+            answer = ask(self._window, question, Button.Open | Button.Discard | Button.Ignore)
+            if answer == Button.Discard:
+                copy.remove()
+            elif answer == Button.Open:
+                experiment = wait_for(self._window, "Recovering", partial(load, copy.path))
+                if experiment and self._take_up(experiment, copy.origin, unsaved=True):
+                    self._tabs.adopt(copy)
+
+    def may_discard(self, document: Document) -> bool:
+        """Offer to save; False if the user would rather stay."""
+        question = f"Save your changes to “{document.name}”?"
+        if document.origin.path is None:
+            question = f"Save your work on “{document.name}” as a new experiment file?"
+        answer = ask(self._window, question, Button.Save | Button.Discard | Button.Cancel)
+        return self.save(document) if answer == Button.Save else answer == Button.Discard
+
+    def save(self, document: Document, *, as_new: bool = False) -> bool:
+        path = self._target(document, as_new)
+        if path is None:
+            return False
+        snapshot = document.snapshot()
+        written = wait_for(
+            self._window, f"Saving {path.name}", partial(_write, snapshot.experiment, path)
+        )
+        if written is None:
+            return False
+        document.mark_saved(snapshot, path, written)
+        _remember(path)
+        return True
+
+    def _target(self, document: Document, as_new: bool) -> Path | None:
+        origin = document.origin
+        if origin.path and not as_new:
+            if fingerprint(origin.path) in (origin.fingerprint, None):
+                return origin.path
+            question = (
+                f"{origin.path.name} has been changed by another window or program. "
+                "Replace it with your version? No saves yours under another name."
+            )
+            answer = ask(self._window, question, Button.Yes | Button.No | Button.Cancel)
+            if answer != Button.No:
+                return origin.path if answer == Button.Yes else None
+        return choose_target(self._window, Path(document.name).stem, {SUFFIX: "Experiment"})
