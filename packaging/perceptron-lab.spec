@@ -14,7 +14,7 @@ icon = bundle.draw_icons(made)
 analysis = Analysis(
     [str(ROOT / "packaging" / "launcher.py")],
     pathex=[str(ROOT)],
-    datas=[(str(ROOT / "resources"), "slp_gui/resources")],
+    datas=[(str(ROOT / folder), f"slp_gui/{folder}") for folder in ("resources", "docs")],
     hiddenimports=["PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"],
     excludes=bundle.UNUSED_MODULES,
     # numba caches only what has a source file, and the cache folder is named after these sources.

@@ -116,14 +116,18 @@ def _still(seconds: float = 0.7) -> float:
 
 
 def _colourful() -> bool:
-    """Whether most of the canvas is shaded, or a heatmap."""
+    """Whether much of the canvas is a heatmap."""
     return bool((np.ptp(np.asarray(ImageGrab.grab(_CANVAS)), axis=2) > 20).mean() > 0.4)
 
 
 def _shaded_after_training() -> bool:
-    """A key that comes before the window can take it is lost, so this presses it each time."""
+    """Whether the viewer's green class has its region, which it lacks at the start.
+
+    A key that comes before the window can take it is lost, so this presses it each time.
+    """
     _press("shift+F8")
-    return _colourful()
+    red, green, blue = np.asarray(ImageGrab.grab(_CANVAS).convert("RGB"), int).transpose(2, 0, 1)
+    return bool((green > np.maximum(red, blue) + 20).mean() > 0.06)
 
 
 @dataclass(frozen=True)
@@ -157,7 +161,10 @@ class App:
         time.sleep(1.5)
         _xdotool("key", "ctrl+a", "type", "--delay", "25", self.seen_as + name)
         _xdotool("key", "Return")
-        wait(lambda: not _titled(f"^{title}( As)?$"), f"the {title} dialog to close")
+        wait(
+            lambda: not _titled(f"^{title}( As| as an experiment)?$"),
+            f"the {title} dialog to close",
+        )
         time.sleep(1)
 
     def _saved_result(self, name: str) -> dict[str, object]:
@@ -196,7 +203,6 @@ class App:
             wait(lambda: _titled("^table.xlsx"), "the table")
             time.sleep(1)
             _press("shift+F8")
-            wait(_colourful, "the table's run")
             require(
                 self._saved_result("table.slp")["features"] == ["키", "size"], "a table is imported"
             )

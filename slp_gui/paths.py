@@ -9,10 +9,18 @@ _PACKAGE = Path(__file__).resolve().parent
 _FOLDER_NAME = "perceptron-lab"
 
 
+def _shipped(folder: str) -> Path:
+    """Inside the package when installed, beside it in a checkout."""
+    installed = _PACKAGE / folder
+    return installed if installed.is_dir() else _PACKAGE.parent / folder
+
+
 def resource(*parts: str) -> Path:
-    """A shipped file: inside the package when installed, beside it in a checkout."""
-    installed = _PACKAGE / "resources"
-    return (installed if installed.is_dir() else _PACKAGE.parent / "resources").joinpath(*parts)
+    return _shipped("resources").joinpath(*parts)
+
+
+def manual() -> Path:
+    return _shipped("docs")
 
 
 def cache_dir() -> Path:

@@ -8,7 +8,7 @@ import numpy as np
 from slp_gui.core.classes import ClassCoding
 from slp_gui.core.dataset import Array
 from slp_gui.core.features import FeatureMap, blocks
-from slp_gui.core.rules import Loss
+from slp_gui.core.rules import LOG_LOSS, Loss
 
 WORTH_A_THREAD = 8_000_000
 """Multiplications; fewer are done sooner than a thread starts."""
@@ -27,6 +27,11 @@ class Model:
     tie: str = "positive"
     tie_width: float = 0.0
 
+    @property
+    def is_straight(self) -> bool:
+        """Whether its boundary is one flat surface."""
+        return self.coding.neurons == 1 and not self.features.extras
+
     def scores(self, samples: Array) -> Array:
         """(rows, neurons), for (rows, columns) samples as a data set would hold them."""
         encoded = self.features.encode(self.features.values(samples))
@@ -38,6 +43,14 @@ class Model:
 
     def classes_for(self, scores: Array) -> Array:
         return self.coding.predict(scores, self.tie, self.tie_width)
+
+    def sureness(self, scores: Array) -> Array | None:
+        """The probability of each row's answer, where the model has probabilities."""
+        if self.loss is not LOG_LOSS or not (self.coding.joint or self.coding.neurons == 1):
+            return None
+        if self.coding.neurons == 1:
+            return 1 / (1 + np.exp(-np.abs(scores[:, 0])))
+        return 1 / np.exp(scores - scores.max(axis=1, keepdims=True)).sum(axis=1)
 
     def encoded_scores(self, encoded: Array, rows: Array) -> Array:
         """`scores`, for some rows of samples that the feature map has encoded already."""

@@ -89,10 +89,13 @@ POCKET_EVERY_UPDATE_ROWS = 500
 
 @dataclass(frozen=True)
 class Rule:
+    """summary: a few words for the dock. detail: what it reports, unless the last weights."""
+
     title: str
     loss: Loss
     report: Report
     summary: str
+    detail: str = ""
 
     @property
     def mistake_driven(self) -> bool:
@@ -100,22 +103,22 @@ class Rule:
 
 
 RULES = {
-    "perceptron": Rule(
-        "Perceptron", THRESHOLD_LOSS, Report.LAST, "Moves the line only after a mistake."
-    ),
-    "adaline": Rule("Adaline", SQUARED_LOSS, Report.LAST, "Pulls every score towards −1 or +1."),
+    "perceptron": Rule("Perceptron", THRESHOLD_LOSS, Report.LAST, "Moves only after a mistake."),
+    "adaline": Rule("Adaline", SQUARED_LOSS, Report.LAST, "Pulls every score to −1 or +1."),
     "pocket": Rule(
         "Pocket",
         THRESHOLD_LOSS,
         Report.BEST,
-        "A perceptron that keeps its best weights, checked after every update "
+        "Keeps the best line so far.",
+        "The pocket holds the weights with the fewest mistakes, checked after every update "
         f"(after every epoch above {POCKET_EVERY_UPDATE_ROWS} rows).",
     ),
     "averaged": Rule(
         "Averaged",
         THRESHOLD_LOSS,
         Report.MEAN,
-        "A perceptron that reports the mean of its weights over all steps.",
+        "Averages the perceptron's lines.",
+        "The answer is the mean of the perceptron's weights over all steps.",
     ),
-    "logistic": Rule("Logistic", LOG_LOSS, Report.LAST, "Learns the probability of each class."),
+    "logistic": Rule("Logistic", LOG_LOSS, Report.LAST, "Learns each class's probability."),
 }

@@ -1,5 +1,6 @@
 """The kinds of value that a setting can take: how each is checked, read and written."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -66,6 +67,30 @@ class Number(Kind):
         if value is None:
             return ""
         return f"{value:,}" if self.whole else exact(value)
+
+
+class Share(Number):
+    """From 0 to 1, typed as `0.3` or `30%`. A bare `30` can only mean per cent too."""
+
+    example = "0.3|30%"
+
+    def check(self, title: str, value: float | None) -> None:
+        try:
+            super().check(title, value)
+        except InputError as error:
+            raise InputError(f"{title} must be from 0 to {self.describe(self.high)}.") from error
+
+    def parse(self, title: str, text: str) -> float:
+        number = Limit(title, -math.inf, math.inf).parse(text.strip().removesuffix("%"))
+        share = float(f"{number / 100:.15g}") if "%" in text or number > 1 else number
+        self.check(title, share)
+        return share
+
+    def describe(self, value: float | None) -> str:
+        return f"{100 * (value or 0):.12g}%"
+
+    def spell(self, value: float | None) -> str:
+        return self.describe(value)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,16 @@ from slp_gui.core.dataset import Dataset
 from slp_gui.core.errors import InputError
 from slp_gui.core.numbers import Limit
 from slp_gui.core.rules import RULES, Rule
-from slp_gui.core.setting_kinds import ClassChoice, Kind, Number, OneOf, SomeOf, Switch, Weights
+from slp_gui.core.setting_kinds import (
+    ClassChoice,
+    Kind,
+    Number,
+    OneOf,
+    Share,
+    SomeOf,
+    Switch,
+    Weights,
+)
 
 LARGEST_INPUT = 1e50
 """Inputs and starting weights up to this size cannot overflow before a blow-up is caught."""
@@ -157,7 +166,7 @@ class Settings:
         Setting(
             "Start from",
             "The starting weights, unless they are typed",
-            OneOf({"zeros": "Zeros", "uniform": "Uniform 0 to 1", "normal": "Normal, tiny"}),
+            OneOf({"zeros": "Zeros", "uniform": "Random 0 to 1", "normal": "Random, tiny"}),
         ),
     ] = "zeros"
     start: Annotated[
@@ -174,7 +183,7 @@ class Settings:
         Setting(
             "Scaling",
             "Standardised inputs have mean 0 and deviation 1 on the training rows",
-            OneOf({"none": "None (raw)", "standard": "Standardised"}),
+            OneOf({"none": "Raw", "standard": "Standardised"}),
             changes_inputs=_always,
         ),
     ] = "none"
@@ -200,8 +209,8 @@ class Settings:
     tie: Annotated[
         str,
         Setting(
-            "s = 0 is",
-            "What a score of exactly 0 counts as. Textbooks differ.",
+            "A tie is",
+            "What a score of exactly 0 counts as: textbooks differ",
             OneOf({"positive": "Positive", "negative": "Negative", "mistake": "A mistake"}),
         ),
     ] = "positive"
@@ -227,8 +236,8 @@ class Settings:
         float,
         Setting(
             "Held-out share",
-            "The share of each class that is kept for testing, such as 0.2",
-            Number(0, 0.9),
+            "The share of each class that is kept for testing, such as 30% or 0.3",
+            Share(0, 0.9),
             applies=lambda _, dataset: not dataset.test_count,
             changes_inputs=_always,
         ),

@@ -1,6 +1,6 @@
 """Running the pinned runs."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from slp_gui.core.analysis.evaluation import Evaluation
 from slp_gui.core.errors import InputError, Watch
@@ -19,6 +19,26 @@ def other_algorithms(experiment: Experiment) -> tuple[Pin, ...]:
     return tuple(Pin(settings) for settings in wanted if settings not in have)
 
 
+def _stopped(
+    pin: Pin, earlier: Iterable[Evaluation | None], experiment: Experiment
+) -> Evaluation | None:
+    """A pin that has just been stopped need not be trained to that step again."""
+    for known in earlier:
+        if known is None or known.problem.dataset is not experiment.dataset:
+            continue
+        same_run = known.run.start is pin.course.start and known.run.settings == pin.settings
+        if same_run and known.state.step == pin.course.stopped_at:
+            run = known.run.branch(pin.settings, pin.course, known.state)
+            return Evaluation.of(run, run.latest)
+    return None
+
+
+def share_done(pinned: Iterable[Evaluation | None]) -> float:
+    """How far the pinned runs have come towards their limits."""
+    shares = [1.0 if p.ending else p.state.step / p.run.step_limit for p in pinned if p]
+    return sum(shares) / max(len(shares), 1)
+
+
 def evaluations(
     experiment: Experiment,
     problem: Problem | None,
@@ -33,6 +53,9 @@ def evaluations(
         if known and known.problem.dataset is experiment.dataset:
             moved = known.run.latest is not known.state
             found[pin] = Evaluation.of(known.run, known.run.latest) if moved else known
+            continue
+        if stopped := _stopped(pin, earlier.values(), experiment):
+            found[pin] = stopped
             continue
         try:
             shared = experiment.problem(

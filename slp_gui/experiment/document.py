@@ -188,6 +188,14 @@ class Document:
                 title, lambda old: old.changed(**changes), handmade=bool(changes.get("start"))
             )
 
+    def slide(self, name: str, value: float, *, joined: bool, afresh: bool) -> None:
+        """Change a setting as a slider moves. `afresh`: even a new rate starts a new run."""
+        title = f"change {SETTINGS[name].title.lower()}"
+        if name == "learning_rate" and self.midway and not afresh:
+            self.edit(title, lambda _: self._with_rate(value), Change.SAME_RUN, joined=joined)
+        else:
+            self.edit(title, lambda old: old.changed(**{name: value}), Change.DRAG, joined=joined)
+
     def _with_rate(self, rate: float | None) -> Experiment:
         before = self.experiment
         experiment = before.changed(learning_rate=rate)
@@ -259,6 +267,17 @@ class Document:
             course = self.progress.course.stopped(self.progress.position)
             self._set_progress(self._cut_at_position(course, Ending.STOPPED))
             self._announce(Change.SAME_RUN)
+
+    def stop_pins(self) -> None:
+        """End each unfinished pinned run where it was last shown."""
+        pins = []
+        for pin in self.experiment.pins:
+            shown = self._frame.pinned.get(pin)
+            if shown and not shown.ending:
+                pin = Pin(pin.settings, shown.run.course.stopped(shown.state.step))
+            pins.append(pin)
+        if pins != list(self.experiment.pins):
+            self.edit("stop the pinned runs", lambda old: old.with_pins(*pins), Change.SAME_RUN)
 
     def reset(self) -> None:
         """Back to the starting weights, with the settings' own rate from the first step."""

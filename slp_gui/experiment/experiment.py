@@ -80,6 +80,11 @@ class Experiment:
         """Whether another seed would give other points."""
         return bool(self.recipe and self.recipe.values)
 
+    @property
+    def is_classic(self) -> bool:
+        """Whether it is the classic viewer, or was made from it."""
+        return self.true_line is not None
+
     def dataset_for(self, seed: int) -> Dataset:
         """The points that this seed gives: new ones, where a recipe generates them at random."""
         if self.recipe and self.is_random and seed != self.settings.seed:

@@ -9,7 +9,7 @@ from slp_gui.core.analysis.curves import CurveMeter, Curves
 from slp_gui.core.analysis.evaluation import Evaluation
 from slp_gui.core.classes import sides_of
 from slp_gui.core.dataset import Array
-from slp_gui.core.learning.rates import safe_limit
+from slp_gui.core.learning.rates import auto_rate, safe_limit
 from slp_gui.core.learning.run import Run
 from slp_gui.core.learning.state import State
 from slp_gui.core.learning.trace import Step, step_between
@@ -34,6 +34,7 @@ class Moment:
     evaluation: Evaluation
     focused: Evaluation
     safe_rate: float | None
+    auto_rate: float
     step: Step | None
     scores: Array | None
     boundary: Boundary | None
@@ -62,8 +63,8 @@ class Moment:
                 positions = projection.beside_scores(problem, focused.model.weights[0], scores)
         elif not problem.dataset.is_planar:
             positions = projection.overview(problem)
-        limit = safe_limit(problem, run.settings)
-        return cls(neuron, evaluation, focused, limit, step, scores, boundary, positions, accuracy)
+        rates = safe_limit(problem, run.settings), auto_rate(problem, run.settings)
+        return cls(neuron, evaluation, focused, *rates, step, scores, boundary, positions, accuracy)
 
     @property
     def run(self) -> Run:

@@ -59,7 +59,7 @@ def _run_and_state(request: FrameRequest, watch: Watch) -> tuple[Run, State, str
     known = request.earlier.evaluation if request.earlier else None
     if request.earlier and known and request.same_run:
         if (known.run.settings, known.run.course) != (settings, progress.course):
-            branch = known.run.branch(settings, progress.course)
+            branch = known.run.branch(settings, progress.course, known.state)
             return branch, branch.at(progress.position, watch), ""
         return known.run, known.state, request.earlier.trouble
     problem = request.experiment.problem(settings, known.problem if known else None)

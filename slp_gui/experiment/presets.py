@@ -33,6 +33,9 @@ def generated(kind: str, previous: Settings | None = None) -> Experiment:
         settings = Settings(
             init="zeros" if by_hand else "uniform", epochs=100 if by_hand else USUAL_EPOCHS
         )
+        if kind == "blobs":
+            # Uniform weights would point the right way from the start.
+            settings = replace(settings, start=(-3.0, 1.0, 2.0))
         if previous:
             settings = replace(
                 settings,

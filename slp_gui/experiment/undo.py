@@ -14,12 +14,14 @@ class Origin:
     """Where an experiment was opened from or saved to. All its editions share this.
 
     built_in: it is a preset or a lesson, and has not been saved.
+    lesson: which one it is, counted from 0.
     saved: what tells the saved state from others; None if it has never been saved.
     fingerprint: of the file as it was last read or written.
     """
 
     path: Path | None = None
     built_in: bool = False
+    lesson: int | None = None
     saved: tuple[object, ...] | None = None
     fingerprint: str | None = None
 

@@ -5,8 +5,16 @@ import time
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QFileDialog,
+    QLabel,
+    QMessageBox,
+    QWidget,
+)
 
+from slp_gui.ui.inspector.pages import PAGES
 from slp_gui.ui.shell.main_window import MainWindow
 from slp_gui.ui.worker import Worker
 
@@ -198,10 +206,25 @@ class User:
         return self
 
     def page(self, name):
-        name = name.lower()
-        bar = self.tab.inspector.tabBar()
-        QTest.mouseClick(bar, LEFT, pos=bar.tabRect(self.tab.inspector.names.index(name)).center())
-        return self.tab.inspector.page(name)
+        inspector, page = self.tab.inspector, PAGES[name.lower()]
+        self._click_tab(inspector.tabs.index(page.tab))
+        if page.tab == "study":
+            self.click(page.title)
+        return inspector.page(name.lower())
+
+    def _click_tab(self, index):
+        bar = self.tab.inspector.bar
+        QTest.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
+
+    def result(self, name):
+        """A line of the Result page. The page that was in front then comes back."""
+        before = self.tab.inspector.bar.currentIndex()
+        page = self.page("Result")
+        breathe(0)
+        (line,) = (each for each in page.findChildren(QLabel) if each.accessibleName() == name)
+        text = line.text() if line.isVisible() else ""
+        self._click_tab(before)
+        return text
 
     def finish(self):
         return self.press("Shift+F8").settle()

@@ -22,7 +22,7 @@ def test_zero_against_one_and_its_heatmap(digits):
     digits.player.framed.connect(lambda: pictures.add(grid.tiles[0].image.tobytes()))
     digits.click("Train").settle()
     assert (
-        digits.text("Accuracy")
+        digits.result("Accuracy")
         == "Training accuracy 100% (0 mistakes) · test accuracy 99.91% (2 wrong of 2,115)"
     )
     weights = digits.evaluation.model.weights[0, :-1].reshape(28, 28)
@@ -121,5 +121,5 @@ def test_runs_are_compared_and_swept_on_digits_too(digits):
     page = digits.type("Epochs", "2").menu("Run every algorithm").settle().page("Compare")
     assert ["test " in row[2] for row in cells(page.table)] == [True] * 5
     page = digits.page("Sweep")
-    digits.type("Steps", "2").type("Seeds", "1").click("Sweep").settle()
+    digits.type("Steps", "2").type("Seeds", "1").click("Start sweep").settle()
     assert len(page.sweep.cells("accuracy")) == 4

@@ -1,3 +1,5 @@
+import os
+import re
 import shutil
 from dataclasses import replace
 from datetime import datetime
@@ -7,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
+from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QApplication
 
 from slp_gui.core.learning.run import Ending
@@ -16,7 +18,6 @@ from slp_gui.experiment.format.reader import load
 from slp_gui.experiment.format.writer import save
 from slp_gui.experiment.presets import for_table
 from slp_gui.experiment.undo import Origin
-from slp_gui.ui import os
 from slp_gui.ui.files.actions import recent_files
 from slp_gui.ui.files.pictures import Figure
 from slp_gui.ui.files.recovery import abandoned
@@ -43,7 +44,7 @@ def test_the_preview_shows_guesses_and_skipped_rows_and_lets_them_be_changed(use
         "6 rows, 2 features.\nClasses: cat, dog.\n1 row will be skipped:\nLine 8: a is “oops”",
     ]
     assert (user.dataset.features, len(user.dataset.y)) == (("b",), 7)
-    assert user.text("Outcome") == "Not trained yet · standardised · shuffled"
+    assert user.result("Outcome") == "Not trained yet · standardised · shuffled"
 
 
 def test_the_sheet_and_an_open_decimal_mark_are_chosen_in_the_preview(user, tmp_path):
@@ -75,7 +76,7 @@ def test_paste_and_drop(user, tmp_path):
 
 def test_a_wide_table_of_three_classes_is_drawn_truly(user, tmp_path):
     write_csv(tmp_path / "t.csv", point_rows(clouds(90, 5, 3, gap=3)))
-    user.open(tmp_path / "t.csv").click("More").type("Held-out share", "0.2").finish()
+    user.open(tmp_path / "t.csv").click("More").type("Held-out share", "20%").finish()
     user.choose("Neuron", "c against rest").settle()
     moment, problem = user.session.frame.moment, user.evaluation.problem
     slopes, offsets = problem.features.own_units(user.evaluation.model.weights)
@@ -83,7 +84,7 @@ def test_a_wide_table_of_three_classes_is_drawn_truly(user, tmp_path):
         moment.positions[:, 1], user.dataset.x[problem.rows] @ slopes[2] + offsets[2], atol=1e-9
     )
     np.testing.assert_allclose(drawn(user, "learned")[:, 1], 0, atol=1e-9)
-    assert "of 18)" in user.text("Accuracy")
+    assert "of 18)" in user.result("Accuracy")
     assert len(user.page("Curves").accuracy.plot.lines[1].xData) > 0
     assert [row[0] for row in cells(user.page("Weights").table)][:5] == list(user.dataset.features)
     assert len(user.choose("Classes", "A pair").settle().evaluation.problem.train) == 48
@@ -94,8 +95,10 @@ def test_three_classes_on_the_plane_get_three_regions(user, tmp_path):
         tmp_path / "t.csv", point_rows(points([[0, 0], [9, 0], [0, 9]] * 2, [0, 1, 2] * 2, "abc"))
     )
     user.open(tmp_path / "t.csv").click("Add").finish()
-    shades = [colour_at(user, *place).getRgb()[:3] for place in ((-1, -1), (10, 1), (1, 10))]
-    assert ([np.argmax(shade) for shade in shades], user.window.width()) == ([1, 0, 2], 1366)
+    shades = [
+        colour_at(user, *place).getRgb()[:3] for place in ((-1.3, -1.3), (9.7, 0.7), (0.7, 9.7))
+    ]
+    assert ([np.argmax(shade) for shade in shades], user.window.width()) == ([2, 0, 1], 1366)
 
 
 def test_an_image_set_is_previewed_and_a_bad_one_changes_nothing(user, tmp_path):
@@ -301,7 +304,7 @@ def test_every_figure_exports_and_names_stay_text(user, tmp_path):
     for tab in ("Ctrl+1", "Ctrl+2"):
         for page in user.press(tab).settle().finish().tab.inspector.names:
             user.page(page)
-            for figure in user.settle().tab.findChildren(Figure):
+            for figure in user.settle().window.findChildren(Figure):
                 if figure.isVisible():
                     texts |= {
                         "".join(e.itertext()).strip()
@@ -324,7 +327,9 @@ def test_png_svg_and_the_clipboard(user, tmp_path):
         }
     assert b"non-scaling-stroke" not in (tmp_path / "p.svg").read_bytes()
     with Image.open(tmp_path / "p.png") as picture:
-        QImage(str(tmp_path / "p.svg")).save(str(tmp_path / "drawn.png"))
+        # Unlike browsers, Qt's reader takes a list of typefaces for the name of one.
+        drawing = re.sub(rb'(font-family="\w+)[^"]*', rb"\1", (tmp_path / "p.svg").read_bytes())
+        QImage.fromData(drawing).save(str(tmp_path / "drawn.png"))
         blurred = (
             i.convert("RGB").resize((40, 40)) for i in (picture, Image.open(tmp_path / "drawn.png"))
         )
@@ -333,6 +338,22 @@ def test_png_svg_and_the_clipboard(user, tmp_path):
     user.press("Ctrl+Shift+C")
     assert QApplication.clipboard().image().size() == size * 2
     QApplication.clipboard().clear()
+
+
+@pytest.mark.parametrize(("title", "size"), [("S&mall", (640, 480)), ("S&lide", (1920, 1080))])
+def test_pictures_and_films_have_the_chosen_size_and_whole_captions(user, tmp_path, title, size):
+    (choice,) = (a for a in user.window.findChildren(QAction) if a.text().startswith(title))
+    choice.trigger()
+    figure = user.choose("Data", "AND gate").finish().tab.stage.figure
+    on_screen = figure.geometry()
+    for name, file in (("Picture", "p.png"), ("Animation", "p.gif")):
+        user.path = tmp_path / file
+        user.menu(name).settle()
+        with Image.open(user.path) as picture:
+            assert picture.size == size
+    written = " ".join("".join(ElementTree.fromstring(figure.svg()).itertext()).split())
+    assert all(user.result(line) in written for line in ("Outcome", "Learned line", "Accuracy"))
+    assert figure.geometry() == on_screen
 
 
 def test_a_run_as_a_gif(user, tmp_path):

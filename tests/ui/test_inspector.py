@@ -43,7 +43,7 @@ def test_stepping_by_step_update_and_epoch(user):
 
 
 def test_the_slowest_speed_shows_every_step_and_play_replays(user):
-    and_gate(user).finish().choose("Speed", "1 step/s").click("Play")
+    and_gate(user).finish().choose("Speed", "1 step/s").press("Ctrl+[").click("Play")
     wait(lambda: user.session.frame.step == 1)
     user.click("Play").settle()
     assert (user.session.frame.step, user.run.ending) == (1, Ending.CONVERGED)
@@ -102,11 +102,11 @@ def test_pinned_runs_show_what_differs_and_how_each_ended(user):
     user.click("Pin").type("Bias value", "300").finish()
     assert cells(page.table) == [
         ["Now: Perceptron, bias value 300", "Converged\n8 epochs", "100%"],
-        ["━ Perceptron, bias value 1", "Converged\n256,111 epochs", "100%"],
+        ["Perceptron, bias value 1", "Converged\n256,111 epochs", "100%"],
     ]
     x, y = drawn(user, "pin 0").T
     np.testing.assert_allclose(y, 0.5485 * x + 290.2, atol=0.1)
-    assert [len(line.xData) > 9 for line in page.mistakes.lines] == [False, True]
+    assert [len(line.xData) > 9 for line in page.mistakes.plot.lines] == [False, True]
     user.click("Unpin").settle()
     assert (len(cells(page.table)), drawn(user, "pin 0")) == (1, None)
 
@@ -130,7 +130,7 @@ def test_dragging_an_outlier_swings_adalines_line_only(user):
 
 def test_a_click_on_a_sweeps_cell_loads_exactly_that_run(user, tmp_path):
     page = user.page("Sweep")
-    user.type("Steps", "4").type("Seeds", "3").click("Sweep").settle()
+    user.type("Steps", "4").type("Seeds", "3").click("Start sweep").settle()
     cell, place = page.sweep.cells("epochs")[3, 2], user.at(2, 3, page.plot)
     move(page.plot.viewport(), place)
     assert (
@@ -138,7 +138,7 @@ def test_a_click_on_a_sweeps_cell_loads_exactly_that_run(user, tmp_path):
         in page.caption.text()
     )
     QTest.mouseClick(page.plot.viewport(), LEFT, pos=place)
-    assert user.finish().text("Outcome").startswith(f"Converged after {cell.median:.0f} epochs")
+    assert user.finish().result("Outcome").startswith(f"Converged after {cell.median:.0f} epochs")
     assert np.array_equal(
         user.evaluation.state.buffer, finished(user.session.experiment).latest.buffer
     )
@@ -157,10 +157,10 @@ def test_a_click_on_a_sweeps_cell_loads_exactly_that_run(user, tmp_path):
 def test_one_setting_sweeps_as_a_curve_and_a_sweep_can_be_stopped(user):
     page = user.choose("Data", "XOR clouds").page("Sweep")
     page.varied["bias_value"].click()
-    user.type("Sweep epochs", "1e9").click("Sweep")
+    user.type("Sweep epochs", "1e9").click("Start sweep")
     assert (page.running, page.sweep.shape) == (True, (1, 20))
-    assert user.click("Sweep").settle().find("Sweep", type(page.start)).text() == "Sweep"
-    user.type("Sweep epochs", "3").choose("Show", "Accuracy").click("Sweep").settle()
+    assert user.click("Start sweep").settle().text("Start sweep") == "Start sweep"
+    user.type("Sweep epochs", "3").choose("Show", "Accuracy").click("Start sweep").settle()
     assert len(page.sweep.cells("accuracy")) == 20
 
 
@@ -181,7 +181,7 @@ def test_the_step_page_shows_the_pencils_numbers_and_marks_scaled_inputs(user):
     page = user.choose("Data", "AND gate").page("Step")
     for _ in range(24):
         assert "e−" not in user.press("F8").settle().find("The step written out").toPlainText()
-    assert user.text("Outcome") == "Converged after 6 epochs, 11 updates"
+    assert user.result("Outcome") == "Converged after 6 epochs, 11 updates"
     user.click("More").choose("Scaling", "Standardised").press("F8").settle()
     assert "scaled x = −1, scaled y = −1" in page.text.toPlainText()
 
@@ -190,7 +190,7 @@ def test_a_curve_ends_in_the_captions_number_at_any_moment(user):
     page = user.choose("Data", "Moons").choose("Algorithm", "Pocket").finish().page("Curves")
     for keys in ((), ("F7",), ("Shift+F7", "F8", "F8")):
         user.press(*keys).settle()
-        assert f"({page.mistakes.plot.lines[0].yData[-1]:.0f} mistakes)" in user.text("Accuracy")
+        assert f"({page.mistakes.plot.lines[0].yData[-1]:.0f} mistakes)" in user.result("Accuracy")
     assert not page.loss.isVisible()
     user.choose("Algorithm", "Logistic").finish()
     assert page.loss.heading.text() == "Cross-entropy"
@@ -217,3 +217,12 @@ def test_no_number_is_cut_into_another(user, text):
     for width in range(5, 200, 3):
         shown = numbers(fitted(user.window.fontMetrics(), text, width, rounding=True))
         assert shown == pytest.approx(numbers(text)[: len(shown)], rel=0.05, abs=0)
+
+
+def test_running_every_algorithm_shows_progress_and_can_be_stopped(user):
+    user.choose("Data", "XOR clouds").type("Epochs", "1e9").menu("Run every algorithm")
+    wait(lambda: user.text("Status").startswith("Comparing"))
+    wait(lambda: all(each and each.state.step for each in user.session.frame.pinned.values()))
+    assert user.find("Progress").value() < 100
+    pinned = user.click("Stop comparing").settle().session.frame.pinned
+    assert [each.ending for each in pinned.values()] == [Ending.STOPPED] * 4

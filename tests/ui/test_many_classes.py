@@ -14,7 +14,7 @@ from tests.ui.test_plane import drawn
 def wrong_on_screen(user):
     curve = user.page("Curves").mistakes.plot.lines[0]
     user.settle()
-    caption = int(user.text("Accuracy").partition("(")[2].split()[0])
+    caption = int(user.result("Accuracy").partition("(")[2].split()[0])
     return caption, curve.yData[-1], len(drawn(user, "mistakes"))
 
 

@@ -66,6 +66,12 @@ KEYS = [
     "Ctrl+1",
     "Ctrl+1",
     "Ctrl+2",
+    "Ctrl+[",
+    "Ctrl+[",
+    "Ctrl+]",
+    "F11",
+    "Esc",
+    "Esc",
     "Tab",
     "Left",
     "Up",
@@ -140,7 +146,7 @@ class Monkey:
 
     def gesture(self):
         if tab := self.user.tab:
-            area = self.chance.choice([tab.stage.figure] * 3 + [tab.inspector.currentWidget()])
+            area = self.chance.choice([tab.stage.figure] * 3 + [tab.inspector])
             widget = area.childAt(self.spot(area)) or area
             if not isinstance(widget, QComboBox):
                 places = [self.spot(widget) for _ in range(self.chance.randint(1, 4))]
@@ -149,7 +155,7 @@ class Monkey:
                     and self.user.dataset.is_planar
                     and len(self.user.dataset.y)
                 ):
-                    point = tab.stage.canvas.overlay.scaled(self.chance.choice(self.user.dataset.x))
+                    point = tab.stage.canvas.marks.scaled(self.chance.choice(self.user.dataset.x))
                     places[0] = self.user.at(
                         *np.clip(point, *np.transpose(tab.stage.canvas.box.viewRange()))
                     ) + QPoint(1, 1)
@@ -159,7 +165,7 @@ class Monkey:
 
     def page(self):
         if tab := self.user.tab:
-            self.user.page(self.chance.choice(tab.inspector.names))
+            self.user.press("Esc", "Alt+1").page(self.chance.choice(tab.inspector.names))
 
     def pause(self):
         for _ in range(self.chance.randint(1, 20)):
@@ -190,9 +196,7 @@ class Monkey:
         self.user.action("Save as" if saving else "Open").trigger()
 
     def close(self):
-        font = self.user.window.usual_font
         self.user.quit()
-        QApplication.setFont(font)
         self.user.launch()
 
 
@@ -202,24 +206,24 @@ def check_agreement(user):
     if user.player.settled:
         assert frame.experiment.dataset is user.dataset
         assert frame.experiment.settings == user.settings
-    evaluation, readout = frame.evaluation, user.tab.stage.readout
+    evaluation, figures = frame.evaluation, user.tab.headline.figures.figures
     if evaluation is None:
-        assert readout.learned.text() == readout.accuracy.text() == ""
+        assert figures == []
         return
     dataset, problem = frame.experiment.dataset, evaluation.problem
     assert (problem.dataset, evaluation.run.settings) == (dataset, frame.experiment.settings)
     assert all(pinned.problem.dataset is dataset for pinned in frame.pinned.values() if pinned)
     assert np.array_equal(evaluation.model.weights, evaluation.run.weights(evaluation.state))
     model, focus = frame.moment.focused.model, frame.moment.focused.focus
-    if frame.step and len(dataset.y) < 10_000:
+    if 0 < focus.train_count <= len(dataset.y) < 10_000:
         right = (model.predict(dataset.x[focus.rows]) == focus.truth)[: focus.train_count]
-        accuracy = right.sum() / max(len(right), 1)
-        assert readout.accuracy.text().startswith(f"Training accuracy {percent(accuracy)}")
+        assert percent(right.mean()) in [value for value, _meaning in figures]
     if dataset.is_planar and frame.moment.neuron is not None:
         (slopes,), (offsets,) = model.own_units()
-        assert frame.moment.boundary.text in readout.learned.text()
         canvas = user.tab.stage.canvas
-        if len(slopes) == 2 and (canvas.overlay.unit == 1).all() and np.abs(slopes).max() < 1e200:
+        for label in canvas.marks.labels:
+            assert label.title != "the neuron" or frame.moment.boundary.text in label.detail
+        if len(slopes) == 2 and (canvas.marks.unit == 1).all() and np.abs(slopes).max() < 1e200:
             ends, reach = drawn(user, "learned"), np.abs(canvas.box.viewRange()).max()
             assert (
                 np.abs(ends @ slopes + offsets)

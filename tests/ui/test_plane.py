@@ -19,22 +19,22 @@ def colour_at(user, x, y):
 
 
 def drawn(user, name):
-    overlay = user.tab.stage.canvas.overlay
-    item = overlay.lines.get(name) or overlay.rings[name]
+    marks = user.tab.stage.canvas.marks
+    item = marks.lines.get(name) or marks.rings[name]
     return np.column_stack(item.getData()) if item.isVisible() else None
 
 
 def test_the_classic_colours_and_the_shading(user):
+    user.finish()
     red, green = (user.dataset.x[user.dataset.y == label][0] for label in (1, 0))
     assert [colour_at(user, *p).name() for p in (red, green, (-50, 500))] == [
         "#ff0000",
         "#00ff00",
         "#000000",
     ]
-    user.finish()
-    assert 0 < colour_at(user, -50, 500).green() < 60
-    assert 0 < colour_at(user, 550, 20).red() < 60
-    assert user.tab.stage.canvas.overlay.lines["true"].opts["pen"].color() == QColor("#268BD2")
+    assert 0 < colour_at(user, 30, 350).green() < 60
+    assert 0 < colour_at(user, 330, 80).red() < 60
+    assert user.tab.stage.canvas.marks.lines["true"].opts["pen"].color() == QColor("#268BD2")
     x, y = drawn(user, "learned").T
     np.testing.assert_allclose(y, 0.5485 * x + 290.2, atol=0.1)
 
@@ -50,21 +50,18 @@ def test_mistakes_are_ringed_and_listed(user):
 
 def test_vertical_lines_and_zero_weights(user):
     user.choose("Data", "AND gate").settle()
-    assert (
-        user.text("Learned line")
-        == "━ start:  no line: all weights are zero, so every point is class 1"
-    )
+    assert user.result("Learned line") == "no line: all weights are zero, so every point is class 1"
     assert not len(drawn(user, "learned"))
     user.click("More").type("Start weights", "2, 0, -1").settle()
-    assert user.text("Learned line") == "━ start:  x = 0.5 (vertical)"
+    assert user.result("Learned line") == "x = 0.5 (vertical)"
     np.testing.assert_allclose(drawn(user, "learned")[:, 0], 0.5)
 
 
 def test_each_tool_edits_and_each_gesture_is_one_undo(user):
     user.choose("Data", "Empty canvas").settle()
     assert "no points" in user.text("Diagnosis")
-    user.click("Add").drag(user.at(1, 2))
-    user.choose("Class to add", "▲ 0").drag(user.at(-3, -1)).settle()
+    user.drag(user.at(1, 2))
+    user.click("Class 0").drag(user.at(-3, -1)).settle()
     np.testing.assert_allclose(user.dataset.x, [[1, 2], [-3, -1]], atol=0.05)
     assert user.dataset.y.tolist() == [1, 0]
     history = [user.dataset]
@@ -100,7 +97,7 @@ def test_with_live_on_the_line_retrains_in_mid_drag(user):
     path = [user.at(1, y) for y in (1, 1.2, 0.7, 0.4)]
     user.drag(
         *path,
-        each=lambda: seen.append((user.settle().evaluation.ending, user.text("Learned line"))),
+        each=lambda: seen.append((user.settle().evaluation.ending, user.result("Learned line"))),
     )
     assert {ending for ending, _ in seen} == {Ending.CONVERGED}
     assert len(set(seen)) == 3
@@ -118,7 +115,7 @@ def test_the_starting_line_can_be_drawn_and_dragged(user):
 
 def test_the_recipe_and_new_data(user):
     user.click("Data recipe").type("Slope", "-1").type("Points", "50").settle()
-    assert (user.text("True line"), len(user.dataset.y)) == ("━ true:  y = −x + 300", 50)
+    assert (user.result("True line"), len(user.dataset.y)) == ("The true line is y = −x + 300", 50)
     before = user.dataset.x
     assert not np.array_equal(user.click("New data").dataset.x, before)
 
@@ -150,14 +147,14 @@ def test_homework_is_typed_in_and_matches_the_hand_calculation(user):
     QTest.keyClicks(QApplication.focusWidget(), "1")
     QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
     user.settle().type("Learning rate", "1").finish()
-    assert (user.evaluation.model.weights.tolist(), user.text("Outcome")) == (
+    assert (user.evaluation.model.weights.tolist(), user.result("Outcome")) == (
         [[2, 1, -3]],
         "Converged after 6 epochs, 11 updates",
     )
 
 
 def test_the_proof_is_the_widest_line_or_the_overlapping_hulls(user):
-    user.choose("Data", "AND gate").settle().click("Proof")
+    user.choose("Data", "AND gate").settle().click("Why?", "Proof")
     np.testing.assert_allclose(drawn(user, "widest").sum(axis=1), 1.5, atol=1e-4)
     user.choose("Data", "XOR gate").settle()
     assert (drawn(user, "widest"), len(drawn(user, "overlap"))) == (None, 4)
@@ -190,4 +187,48 @@ def test_degenerate_data_through_every_rule_and_page(user, name):
                 user.settle().window.grab()
             frame = user.session.frame
             assert frame.trouble or frame.evaluation.ending
-            assert "nan" not in (user.text("Diagnosis") + user.text("Learned line")).lower()
+            assert "nan" not in (user.text("Diagnosis") + user.result("Learned line")).lower()
+
+
+def test_a_handle_turns_the_starting_line_and_its_mistakes_are_counted(user):
+    grabbed, pivot = user.choose("Data", "Blobs").settle().tab.stage.canvas.handles
+    counts = []
+
+    def count():
+        wrong = user.settle().evaluation.model.predict(user.dataset.x) != user.dataset.y
+        counts.append(user.find("Figures").figures[0][0])
+        assert counts[-1] == str(wrong.sum())
+
+    user.drag(user.at(*grabbed), user.at(-3, 0), user.at(-3, 2), each=count)
+    assert len(set(counts)) == 2
+    scores = user.evaluation.model.scores(np.array([pivot, [-3, 2]]))
+    np.testing.assert_allclose(scores, 0, atol=0.05)
+    assert user.press("Ctrl+Z").settings.start == (-3, 1, 2)
+
+
+def test_a_third_and_a_fourth_class_are_one_click_each(user):
+    user.choose("Data", "Empty canvas").settle().drag(user.at(1, 1))
+    for button, place in (("Class 0", (-1, -1)), ("New class", (3, -3)), ("New class", (-3, 3))):
+        user.settle().click(button).drag(user.at(*place))
+    assert (user.dataset.y.tolist(), user.dataset.classes) == ([1, 0, 2, 3], tuple("0123"))
+    assert user.finish().find("Figures").figures[0] == ("0", "wrong, of 4")
+
+
+def test_logistic_shades_by_probability_and_the_perceptron_evenly(user):
+    def shades():
+        return [colour_at(user.finish(), x, 0.27).red() for x in (0.57, 0.77, 1.27)]
+
+    user.choose("Data", "AND gate").click("More").type("Start weights", "4, 0, -2")
+    user.type("Learning rate", "1e-9").type("Epochs", "1")
+    assert len(set(shades())) == 1
+    user.choose("Algorithm", "Logistic").type("Learning rate", "1e-9").type("Epochs", "1")
+    near, further, far = shades()
+    assert near < further < far
+
+
+def test_an_update_is_drawn_as_a_sum_of_vectors(user):
+    user.choose("Data", "Blobs").type("Learning rate", "0.5").press("F8").settle()
+    old, change, new = (drawn(user, n)[:2] for n in ("old weights", "change", "weight vector"))
+    np.testing.assert_allclose([old[0], old[1], change[1]], [new[0], change[0], new[1]], atol=1e-9)
+    scale = np.diff(old, axis=0)[0] / [-3, 1]
+    np.testing.assert_allclose(np.diff(change, axis=0)[0] / scale, 0.5 * user.dataset.x[0])

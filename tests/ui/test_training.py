@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtCore import QLocale
+from PySide6.QtCore import QLocale, QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
@@ -20,15 +20,15 @@ def endless(user):
 
 
 def test_train_reproduces_the_viewer_and_the_line_is_seen_to_travel(user):
-    assert (user.text("True line"), user.text("Outcome")) == (
-        "━ true:  y = 0.5x + 300",
+    assert (user.result("True line"), user.result("Outcome")) == (
+        "The true line is y = 0.5x + 300",
         "Not trained yet",
     )
     steps = []
     user.player.framed.connect(lambda: steps.append(user.session.frame.step))
     user.click("Train").settle()
-    assert user.text("Learned line") == "━ learned:  y = 0.5485x + 290.2"
-    assert user.text("Outcome") == "Converged after 256,111 epochs, 4,109,297 updates"
+    assert user.result("Learned line") == "y = 0.5485x + 290.2"
+    assert user.result("Outcome") == "Converged after 256,111 epochs, 4,109,297 updates"
     assert steps == sorted(steps)
     assert len(set(steps)) > 5
     assert user.tab.inspector.page("curves").mistakes.plot.lines[0].yData[-1] == 0
@@ -50,8 +50,8 @@ def test_stop_ends_the_run_where_it_is_shown_and_reset_clears_it(user):
     QTest.keySequence(user.window, "Shift+F5")
     user.settle()
     assert (user.evaluation.ending, user.run.latest.step) == (Ending.STOPPED, shown)
-    assert user.text("Outcome").startswith("Stopped after")
-    assert user.click("Reset").settle().text("Outcome") == "Not trained yet"
+    assert user.result("Outcome").startswith("Stopped after")
+    assert user.click("Reset").settle().result("Outcome") == "Not trained yet"
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_stop_ends_the_run_where_it_is_shown_and_reset_clears_it(user):
         lambda user: user.type("Bias value", "2"),
         lambda user: user.choose("Data", "Moons"),
         lambda user: user.click("Add").drag(user.at(0, 0)),
-        lambda user: user.click("Train"),
+        lambda user: user.press("F5"),
         lambda user: user.press("Ctrl+Z"),
     ],
 )
@@ -116,19 +116,20 @@ def test_auto_is_shown_a_typed_rate_obeyed_and_its_blow_up_cured(user):
     field = user.find("Learning rate")
     assert (field.text(), field.placeholderText(), user.evaluation.ending) == (
         "",
-        "Auto (2.1e−7)",
+        "Auto 2.1e−7",
         Ending.EPOCH_LIMIT,
     )
-    assert user.find("Safe range").value() < 0
+    slider, safe = user.find("Rate slider"), user.find("Rate slider").value()
+    assert user.tab.controls.learning.safe.text().startswith("Green is safe: below ")
     user.type("Learning rate", "0.1").finish()
-    assert (user.evaluation.ending, user.find("Safe range").value() > 0) == (Ending.DIVERGED, True)
+    assert (user.evaluation.ending, slider.value() > safe) == (Ending.DIVERGED, True)
     assert "above the safe limit" in user.text("Diagnosis")
     assert user.click("Use a safe rate (2.1e−7)").finish().evaluation.ending is Ending.EPOCH_LIMIT
 
 
 def test_one_click_speeds_the_viewer_up_and_undo_brings_the_slow_run_back(user):
     user.finish().click("Use bias value 300").finish()
-    assert (user.text("Bias value"), user.text("Outcome")) == (
+    assert (user.text("Bias value"), user.result("Outcome")) == (
         "300",
         "Converged after 8 epochs, 119 updates",
     )
@@ -210,3 +211,19 @@ print(gc.get_freeze_count() > 100_000)
         [sys.executable, "-c", script], capture_output=True, text=True, timeout=120
     )
     assert (done.stdout.split(), done.stderr) == (["40", "True"], "")
+
+
+@pytest.mark.parametrize(
+    ("slider", "setting"), [("Rate slider", "learning_rate"), ("Bias slider", "bias_value")]
+)
+def test_with_live_on_a_slider_retrains_as_it_moves_and_is_one_undo(user, slider, setting):
+    before, runs = user.choose("Data", "Blobs").click("Live").settle().settings, []
+    user.drag(
+        *(QPoint(x, 8) for x in (60, 80, 110, 140)),
+        on=user.find(slider),
+        each=lambda: runs.append(user.settle().evaluation),
+    )
+    values = [getattr(each.run.settings, setting) for each in runs]
+    assert values[0] < values[1] < values[2]
+    assert all(each.ending for each in runs)
+    assert user.press("Ctrl+Z").settings == before

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from slp_gui.core.classes import NO_CLASS
 from slp_gui.core.dataset import Array
 from slp_gui.core.features import blocks
 from slp_gui.core.learning.learner import thread_count
@@ -52,6 +53,26 @@ class Focus:
 
 
 @dataclass(frozen=True, eq=False)
+class Confusion:
+    """Each row's true class and its answer, as indices into `classes`, whose last may be "tie"."""
+
+    classes: tuple[str, ...]
+    rows: Array
+    truth: Array
+    answers: Array
+
+    @property
+    def counts(self) -> Array:
+        """(true class, answer)"""
+        total = len(self.classes)
+        cells = self.truth * total + self.answers
+        return np.bincount(cells, minlength=total**2).reshape(total, total)
+
+    def rows_of(self, truth: int, answer: int) -> Array:
+        return self.rows[(self.truth == truth) & (self.answers == answer)]
+
+
+@dataclass(frozen=True, eq=False)
 class Evaluation:
     """A run at one state. `predicted` has a class for each of the focus's rows."""
 
@@ -96,6 +117,15 @@ class Evaluation:
         train_truth, test_truth = np.split(self.focus.truth, [self.focus.train_count])
         truth = test_truth if test else train_truth
         return Tally(int(np.count_nonzero(truth != self.largest_class)), len(truth))
+
+    def confusion(self) -> Confusion:
+        """Of the test rows, or of the training rows if there are none."""
+        part = slice(self.focus.train_count if self.test else 0, None)
+        classes, answers = self.model.coding.classes, self.predicted[part].astype(np.int32)
+        if (answers == NO_CLASS).any():
+            answers[answers == NO_CLASS] = len(classes)
+            classes = (*classes, "tie")
+        return Confusion(classes, self.focus.rows[part], self.focus.truth[part], answers)
 
     def loss(self) -> float:
         """The rule's own loss on the training rows, without any penalty."""

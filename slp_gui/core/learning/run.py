@@ -215,14 +215,16 @@ class Run:
         goal = Goal(latest.step, number, first, last)
         return self._replay(self._history.before_update(neuron, number), goal)
 
-    def branch(self, settings: Settings, course: Course) -> "Run":
+    def branch(self, settings: Settings, course: Course, known: State | None = None) -> "Run":
         """The run for another rate or stop, which keeps the steps that both have in common.
 
-        The settings may differ from this run's in their learning rate alone.
+        The settings may differ from this run's in their learning rate alone. A `known` state of
+        this run saves a replay, if that is where the two part.
         """
-        branch = Run(self.problem, settings, replace(course, start=self.start))
+        course = replace(course, start=self.start)
+        branch = Run(self.problem, settings, course, rewindable=self._rewindable)
         shared = min(steps_in_common(self.rates, branch.rates), branch.step_limit, self.latest.step)
-        state = self.at(int(shared))
+        state = known if known and known.step == shared else self.at(int(shared))
         branch.log.running[: state.records] = self.log.running[: state.records]
         branch.log.weights[: state.records] = self.log.weights[: state.records]
         branch._history = self._history.up_to(state.step)

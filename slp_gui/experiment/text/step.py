@@ -8,7 +8,7 @@ from slp_gui.core.dataset import Array
 from slp_gui.core.learning.run import Run
 from slp_gui.core.learning.trace import Step
 from slp_gui.core.numbers import full
-from slp_gui.core.rules import LOG_LOSS, SQUARED_LOSS, Report
+from slp_gui.core.rules import LOG_LOSS, SQUARED_LOSS
 from slp_gui.experiment.text.equations import equation
 
 _MOST_INPUTS = 6
@@ -162,7 +162,7 @@ def written_out(run: Run, step: Step, neuron: int | None) -> WrittenStep:
         pairs = zip(features.fed_names, step.inputs, strict=True)
         parts["Inputs"] = [", ".join(f"{name} = {full(value)}" for name, value in pairs)]
     parts |= _all_neurons(run, step) if neuron is None else _one_neuron(run, step, neuron)
-    if run.settings.rule.report is not Report.LAST:
-        parts["Reported"] = [run.settings.rule.summary]
+    if run.settings.rule.detail:
+        parts["Reported"] = [run.settings.rule.detail]
     sample = f"Step {step.number:,}, epoch {step.epoch:,}: row {step.row + 1:,}, class {label}"
     return WrittenStep(sample, parts)

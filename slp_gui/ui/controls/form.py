@@ -3,14 +3,28 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QWidget
 
 from slp_gui.core.setting_kinds import OneOf, SomeOf, Switch, Weights
 from slp_gui.core.settings import SETTINGS, Setting
 from slp_gui.experiment.experiment import Experiment
 from slp_gui.ui.playback.session import Session
-from slp_gui.ui.widgets.basic import Choice, Field, boxed, check_box, column, row, tool_button
+from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.basic import (
+    FAINT,
+    Choice,
+    Field,
+    boxed,
+    chain_after,
+    check_box,
+    column,
+    heading,
+    label,
+    row,
+    tool_button,
+)
+from slp_gui.ui.widgets.icons import icon
 
 Condition = Callable[[Experiment], object]
 _Control = tuple[QWidget, Callable[[Any], None]]
@@ -60,26 +74,33 @@ class Form(QWidget):
         self.change = session.document.change
         self.controls: dict[str, Any] = {}
         self._rows: list[tuple[QWidget, Callable[[Experiment], object], Condition]] = []
-        self.grid = QFormLayout(self)
-        self.grid.setContentsMargins(0, 0, 0, 0)
-        self.grid.setVerticalSpacing(5)
-        self.grid.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.lines = column(gap=theme.GAP - 2)
+        self.setLayout(self.lines)
         session.edited.connect(self.follow)
 
     def add(
         self,
         title: str,
         widget: QWidget,
-        display: Callable[[Experiment], object],
+        display: Callable[[Experiment], object] = always,
         when: Condition = always,
     ) -> None:
+        """With a title, the widget stands at its right; without, it fills the row."""
+        line = widget
         if title:
-            self.grid.addRow(title, widget)
-        else:
-            self.grid.addRow(widget)
+            name = label(title)
+            name.setBuddy(widget)
+            line = boxed(row(name, None, widget, gap=theme.TIGHT))
+            if isinstance(widget, Choice):
+                widget.widened()
+        self.lines.addWidget(line)
         if isinstance(widget, Field):
             widget.refused.connect(self.session.refused)
-        self._rows.append((widget, display, when))
+        self._rows.append((line, display, when))
+
+    def add_heading(self, title: str) -> None:
+        self.lines.addSpacing(theme.GAP)
+        self.add("", heading(title))
 
     def add_setting(self, name: str) -> None:
         """The usual control for the setting's kind of value, shown where the setting applies."""
@@ -97,25 +118,35 @@ class Form(QWidget):
         experiment = self.session.experiment
         for widget, display, when in self._rows:
             wanted = bool(when(experiment))
-            if wanted == widget.isHidden() or not self.isVisible():
-                self.grid.setRowVisible(widget, wanted)
+            widget.setVisible(wanted)
             if wanted:
                 display(experiment)
 
 
 class Fold(QWidget):
-    """A heading that opens onto a form, which is built only then."""
+    """A heading that opens onto a form, which is built only then. `beside` shares its line."""
 
-    def __init__(self, title: str, tip: str, build: Callable[[], Form]) -> None:
+    def __init__(self, title: str, tip: str, build: Callable[[], Form], *beside: QWidget) -> None:
         super().__init__()
         self._build = build
         self.form: Form | None = None
         self.heading = tool_button(title, tip, self._toggle)
         self.heading.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.heading.setArrowType(Qt.ArrowType.RightArrow)
-        self.heading.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
-        self._layout = column(self.heading)
+        self.heading.setIconSize(QSize(13, 13))
+        self.summary = label(wrap=True, role=FAINT)
+        self._layout = column(row(self.heading, None, *beside, gap=0), self.summary, gap=2)
         self.setLayout(self._layout)
+        self._show()
+
+    def sum_up(self, text: str) -> None:
+        """What is set within, for as long as it is closed."""
+        self.summary.setText(text)
+        self._show()
+
+    def _show(self) -> None:
+        is_open = self.form is not None and not self.form.isHidden()
+        self.heading.setIcon(icon("down" if is_open else "forward", "#8b929e"))
+        self.summary.setVisible(bool(self.summary.text()) and not is_open)
 
     def _toggle(self) -> None:
         opening = self.form is None or self.form.isHidden()
@@ -125,12 +156,4 @@ class Fold(QWidget):
             self.form.follow()
             chain_after(self.heading, self.form)
         self.form.setVisible(opening)
-        self.heading.setArrowType(Qt.ArrowType.DownArrow if opening else Qt.ArrowType.RightArrow)
-
-
-def chain_after(previous: QWidget, late: QWidget) -> None:
-    """Put the controls of a widget that was built late in their place for the Tab key."""
-    for control in late.findChildren(QWidget):
-        if control.focusPolicy() & Qt.FocusPolicy.TabFocus and control.window() is late.window():
-            QWidget.setTabOrder(previous, control)
-            previous = control
+        self._show()

@@ -9,7 +9,7 @@ from slp_gui.experiment.document import Change
 from slp_gui.experiment.experiment import Experiment
 from slp_gui.ui.controls.form import Form
 from slp_gui.ui.playback.session import Session
-from slp_gui.ui.widgets.basic import Choice, Field, button
+from slp_gui.ui.widgets.basic import Choice, Field
 
 _TYPED = "typed"
 
@@ -31,7 +31,7 @@ class More(Form):
                 self.change(init=value)
 
         def display(experiment: Experiment) -> None:
-            typed = {_TYPED: "Typed below"} if experiment.settings.start else {}
+            typed = {_TYPED: "Typed"} if experiment.settings.start else {}
             choice.offer(setting.options | typed)
             choice.display(_TYPED if typed else experiment.settings.init)
 
@@ -46,10 +46,6 @@ class RecipeForm(Form):
             tip = f"From {short(limit.low)} to {short(limit.high)}"
             field = self.controls[name] = Field(limit.title, tip, partial(self._enter, name))
             self.add(limit.title, field, partial(self._display, name), partial(self._has, name))
-        self.new_data = button(
-            "New data", "Draw fresh points by the next seed", session.document.draw_new_data
-        )
-        self.add("", self.new_data, lambda _: None)
 
     @staticmethod
     def _has(name: str, experiment: Experiment) -> bool:

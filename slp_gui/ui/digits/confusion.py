@@ -15,7 +15,7 @@ from slp_gui.ui.widgets.tiles import picture
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
-class Confusion(QWidget):
+class ConfusionGrid(QWidget):
     chosen = Signal(int, int)
 
     def __init__(self) -> None:

@@ -21,7 +21,7 @@ class Pad(QWidget):
     def __init__(self) -> None:
         super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.CrossCursor)
-        described(self, "Drawing pad", "")
+        described(self, "Drawing pad", "Arrow keys move the pen, and Shift presses it down")
         self.setMinimumSize(140, 120)
         self.strokes: list[list[tuple[float, float]]] = []
         self._pen: QPointF | None = None
@@ -80,12 +80,7 @@ class Drawing(View):
         self.pad, self.explanation = Pad(), Explanation()
         self.pad.drawn.connect(self.redraw)
         self.clear = button("Clear", "Wipe the pad", self.pad.wipe)
-        hint = label(
-            "Any size, anywhere: the drawing is cropped, scaled and centred as MNIST's digits were."
-            "\n\nBy keyboard, the arrows move the pen and Shift presses it down.",
-            wrap=True,
-            role=FAINT,
-        )
+        hint = label("Any size, anywhere.", wrap=True, role=FAINT)
         top = shared(
             row(self.pad, column(row(self.clear, None), hint, None, margin=6), margin=6), 3, 2
         )
@@ -95,11 +90,11 @@ class Drawing(View):
         shape = frame.experiment.dataset.image_shape
         if not (frame.evaluation and frame.step and shape):
             self.explanation.clear(
-                "  Press Train first, so that there is something to read your digit."
+                "Press Train first, so that there is something to read your digit."
             )
         elif self.pad.strokes:
             self.explanation.display(frame.evaluation.model, normalised(self.pad.strokes, shape))
         else:
             self.explanation.clear(
-                f"  It can tell apart: {', '.join(frame.evaluation.problem.coding.classes)}"
+                f"It can tell apart: {', '.join(frame.evaluation.problem.coding.classes)}"
             )

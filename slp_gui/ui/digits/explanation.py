@@ -3,14 +3,14 @@
 import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from slp_gui.core.classes import NO_CLASS, sides_of
 from slp_gui.core.dataset import Array
 from slp_gui.core.model import Model
 from slp_gui.core.numbers import short
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import Line, column, described, row, shared
+from slp_gui.ui.widgets.basic import column, described, label, row, shared
 from slp_gui.ui.widgets.tiles import Tile, TileGrid
 
 _MOST_BARS = 10
@@ -73,12 +73,15 @@ class ScoreBars(QWidget):
 class Explanation(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.verdict = Line("Verdict")
+        self.verdict = label(wrap=True)
+        self.verdict.setAccessibleName("Verdict")
         self.grid, self.bars = TileGrid("Pixel contributions"), ScoreBars()
         self.bars.chosen.connect(self._ask_about)
         pictures = shared(row(self.grid, self.bars), 3, 1)
-        self.verdict.setContentsMargins(12, 0, 0, 0)
-        self.setLayout(column(self.verdict, pictures))
+        self.verdict.setContentsMargins(theme.GAP, 0, theme.GAP, 0)
+        self.setLayout(column(self.verdict, pictures, gap=2))
+        self.grid.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.grid.setMinimumHeight(115)
         self.predicted = NO_CLASS
         self._subject: tuple[Model, Array, int] | None = None
 
@@ -113,11 +116,11 @@ class Explanation(QWidget):
         received = features.values(image.reshape(1, -1))
         weights = model.weights[neuron, :-1]
         parts = weights * features.fed(received)[0, :-1]
-        product = "weight × scaled pixel" if features.standardised else "weight × pixel"
+        product = "scaled product" if features.standardised else "product"
         self.grid.display(
             [
-                Tile(0, 0, received.reshape(image.shape), "as received"),
-                Tile(0, 1, weights.reshape(image.shape), coding.title(neuron), own_scale=True),
+                Tile(0, 0, received.reshape(image.shape), "input"),
+                Tile(0, 1, weights.reshape(image.shape), "weights", own_scale=True),
                 Tile(0, 2, parts.reshape(image.shape), product),
             ]
         )
@@ -131,7 +134,7 @@ class Explanation(QWidget):
         bias = model.weights[neuron, -1] * features.bias_value
         votes = " The bars are votes." if coding.pairwise else ""
         self.verdict.setText(
-            f"  Read as {reading}{label}. {coding.title(neuron)}: pixels {short(parts.sum(), 3)}, "
+            f"Read as {reading}{label}. {coding.title(neuron)}: pixels {short(parts.sum(), 3)}, "
             f"bias {short(bias, 3)}, score {short(scores[0, neuron], 3)}.{votes}"
         )
 

@@ -7,15 +7,14 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QSize, Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QListView
 
-from slp_gui.core.classes import NO_CLASS
 from slp_gui.core.dataset import Array, Dataset
 from slp_gui.core.numbers import count
 from slp_gui.experiment.frame import Frame
-from slp_gui.ui.digits.confusion import Confusion
+from slp_gui.ui.digits.confusion import ConfusionGrid
 from slp_gui.ui.digits.explanation import Explanation
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
-from slp_gui.ui.widgets.basic import Line, column, described, row, shared
+from slp_gui.ui.widgets.basic import column, described, label, row, shared
 from slp_gui.ui.widgets.grid_model import Index
 from slp_gui.ui.widgets.tiles import picture
 
@@ -67,13 +66,14 @@ class Gallery(QListView):
 class Mistakes(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.matrix, self.explanation = Confusion(), Explanation()
-        self.heading = Line("Chosen cell")
+        self.matrix, self.explanation = ConfusionGrid(), Explanation()
+        self.heading = label(wrap=True)
+        self.heading.setAccessibleName("Chosen cell")
         self.gallery = Gallery("Images of the cell", "Click an image to see its scores")
         self._cell: tuple[int, int] | None = None
         self.matrix.chosen.connect(self._choose)
         self.gallery.selectionModel().currentChanged.connect(lambda *_: self._explain())
-        top = shared(row(self.matrix, column(self.heading, self.gallery)), 4, 3)
+        top = shared(row(self.matrix, column(self.heading, self.gallery), margin=4), 4, 3)
         self.setLayout(shared(column(top, self.explanation), 3, 2))
 
     def _choose(self, truth: int, predicted: int) -> None:
@@ -88,20 +88,12 @@ class Mistakes(View):
             self.heading.clear()
             self.explanation.clear("")
             return
-        problem, classes = evaluation.problem, evaluation.problem.coding.classes
-        part = slice(len(problem.train) if len(problem.test) else 0, None)
-        truth, total = problem.truth[part], len(classes)
-        predicted = evaluation.predicted[part]
-        if (predicted == NO_CLASS).any():
-            predicted = np.where(predicted == NO_CLASS, total, predicted)
-            classes, total = (*classes, "tie"), total + 1
-        counts = np.bincount(truth * total + predicted, minlength=total**2).reshape(total, total)
+        problem, table = evaluation.problem, evaluation.confusion()
+        classes, counts, total = table.classes, table.counts, len(table.classes)
         worst = divmod(int((counts * ~np.eye(total, dtype=bool)).argmax()), total)
         cell = self._cell if self._cell and max(self._cell) < total else worst
         self.matrix.display(counts, classes, cell)
-        self.gallery.display(
-            dataset, problem.rows[part][(truth == cell[0]) & (predicted == cell[1])]
-        )
+        self.gallery.display(dataset, table.rows_of(*cell))
         kind = "test image" if len(problem.test) else "training image"
         self.heading.setText(
             f"{count(counts[cell], kind)} of {classes[cell[0]]} read as {classes[cell[1]]}"

@@ -1,15 +1,16 @@
 """The middle of the Digits tab: the weight images, the mistakes, or the drawing pad."""
 
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from slp_gui.experiment.text import captions
 from slp_gui.ui.digits.drawing import Drawing
 from slp_gui.ui.digits.heatmaps import Heatmaps
 from slp_gui.ui.digits.mistakes import Mistakes
 from slp_gui.ui.files.pictures import Figure
-from slp_gui.ui.playback.neuron_choice import NeuronChoice
-from slp_gui.ui.playback.readout import Readout
 from slp_gui.ui.playback.session import Session
-from slp_gui.ui.widgets.basic import ButtonRow, Choice, column, row
+from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.basic import ButtonRow, Choice, boxed, column, paint_card, row, scrolling
 
 _VIEWS = {
     "weights": ("Weights", "Each neuron's weights as an image"),
@@ -34,18 +35,18 @@ class DigitsStage(QWidget):
             {False: "Show weights", True: "Show change since the start"},
             self._choose_shown,
         ).widened()
-        self.readout = Readout(session)
-        self.figure = Figure("Digits", *self._views.values(), self.readout)
-        self.setLayout(
-            column(
-                row(self.switch, None, NeuronChoice(session), self.shown),
-                self.figure,
-                grow=self.figure,
-            )
-        )
+        self.figure = Figure("Digits", *self._views.values())
+        self.figure.caption = lambda: captions.caption(session.frame)
+        top = row(self.switch, None, self.shown, margin=theme.TIGHT)
+        below = scrolling(boxed(column(self.figure)))
+        self.setLayout(column(top, below, margin=theme.TIGHT, gap=0, grow=below))
         for view in self._views.values():
             self.figure.parts.setStretchFactor(view, 1)
+        self.shown.setMinimumWidth(130)
         self._choose_view("weights")
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        paint_card(self)
 
     def _choose_view(self, name: str) -> None:
         for each, view in self._views.items():

@@ -19,6 +19,7 @@ from slp_gui.experiment.format.archive import fingerprint
 from slp_gui.experiment.format.reader import load
 from slp_gui.experiment.format.schema import SUFFIX
 from slp_gui.experiment.format.writer import save
+from slp_gui.experiment.lessons import lessons
 from slp_gui.experiment.opening import ImageSet, open_path
 from slp_gui.experiment.undo import Origin
 from slp_gui.ui import preferences
@@ -88,10 +89,13 @@ class FileActions:
         if done:
             _remember(path)
 
-    def take_up_preset(self, make: Callable[[], Experiment]) -> None:
+    def open_lesson(self, number: int) -> None:
+        self.take_up_preset(partial(load, list(lessons().values())[number]), number)
+
+    def take_up_preset(self, make: Callable[[], Experiment], lesson: int | None = None) -> None:
         """A preset or a lesson has no file, so that Save never writes over it."""
         if experiment := wait_for(self._window, "Opening", lambda _watch: make()):
-            self._take_up(experiment, Origin(built_in=True))
+            self._take_up(experiment, Origin(built_in=True, lesson=lesson))
 
     def paste(self) -> None:
         clipboard = QApplication.clipboard().mimeData()
@@ -198,4 +202,6 @@ class FileActions:
             answer = ask(self._window, question, Button.Yes | Button.No | Button.Cancel)
             if answer != Button.No:
                 return origin.path if answer == Button.Yes else None
-        return choose_target(self._window, Path(document.name).stem, {SUFFIX: "Experiment"})
+        return choose_target(
+            self._window, Path(document.name).stem, {SUFFIX: "Experiment"}, "Save as an experiment"
+        )

@@ -1,6 +1,8 @@
 """A run as an animated GIF."""
 
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
@@ -19,15 +21,16 @@ _FRAMES = 60
 _RUN_MS, _SLOWEST_MS, _REST_MS = 5_000, 500, 2_000
 
 
-def _write(path: Path, images: list[QImage], watch: Watch) -> None:
+def _in_few_colours(image: QImage, _watch: Watch) -> Any:
+    """A quarter of the memory, which matters at slide size."""
     from PIL import Image
 
-    frames = []
-    for number, image in enumerate(images):
-        watch(number / len(images))
-        size, pixels = (image.width(), image.height()), bytes(image.constBits())
-        frame = Image.frombytes("RGB", size, pixels, "raw", "BGRX", image.bytesPerLine())
-        frames.append(frame.quantize(method=Image.Quantize.FASTOCTREE))
+    size, pixels = (image.width(), image.height()), bytes(image.constBits())
+    frame = Image.frombytes("RGB", size, pixels, "raw", "BGRX", image.bytesPerLine())
+    return frame.quantize(method=Image.Quantize.FASTOCTREE)
+
+
+def _write(path: Path, frames: list[Any], _watch: Watch) -> None:
     durations = [min(_RUN_MS // len(frames), _SLOWEST_MS)] * (len(frames) - 1) + [_REST_MS]
     with replacing(path) as stream:
         frames[0].save(
@@ -35,20 +38,35 @@ def _write(path: Path, images: list[QImage], watch: Watch) -> None:
         )
 
 
-def _settle(player: Player, figure: Figure, dialog: QProgressDialog) -> bool:
+def _settle(player: Player, workers: list[Worker], dialog: QProgressDialog) -> bool:
     """Wait until the figure shows what was asked for. False if the user cancels."""
     loop, timer = QEventLoop(), QTimer(interval=4)
     timer.timeout.connect(loop.quit)
     timer.start()
     while not dialog.wasCanceled():
         loop.exec()
-        if (
-            player.settled
-            and not (player.playing or player.catching_up)
-            and not any(w.busy for w in figure.findChildren(Worker))
-        ):
+        working = player.playing or player.catching_up or any(worker.busy for worker in workers)
+        if player.settled and not working:
             return True
     return False
+
+
+def _film(
+    player: Player, figure: Figure, dialog: QProgressDialog, developer: Worker
+) -> list[Any] | None:
+    workers, frames = [*figure.findChildren(Worker), developer], list[Any]()
+    player.skip_to_end()
+    if not _settle(player, workers, dialog):
+        return None
+    steps = sorted({step_at(share, player.frame.step) for share in np.linspace(0, 1, _FRAMES)})
+    dialog.setMaximum(len(steps))
+    for step in steps:
+        player.seek(step)
+        if not _settle(player, workers, dialog):
+            return None
+        developer.submit(partial(_in_few_colours, figure.image(for_film=True)), frames.append)
+        dialog.setValue(len(frames))
+    return frames if _settle(player, workers, dialog) else None
 
 
 def export_animation(player: Player, figure: Figure) -> None:
@@ -56,25 +74,13 @@ def export_animation(player: Player, figure: Figure) -> None:
     path = choose_target(figure, "run", {".gif": "Animated GIF"})
     if path is None:
         return
-    dialog, position, images = (
-        progress_dialog(figure, "Filming the run", _FRAMES),
-        player.frame.step,
-        [],
-    )
+    dialog, position = progress_dialog(figure, "Filming the run", _FRAMES), player.frame.step
+    developer = Worker(dialog)
     dialog.show()
-    player.skip_to_end()
-    if _settle(player, figure, dialog):
-        steps = sorted({step_at(share, player.frame.step) for share in np.linspace(0, 1, _FRAMES)})
-        dialog.setMaximum(len(steps))
-        for step in steps:
-            player.seek(step)
-            if not _settle(player, figure, dialog):
-                break
-            images.append(figure.grab().toImage().convertToFormat(QImage.Format.Format_RGB32))
-            dialog.setValue(len(images))
-    cancelled = dialog.wasCanceled()
+    frames = _film(player, figure, dialog, developer)
+    developer.close()
     dialog.hide()
     dialog.deleteLater()
     player.seek(position)
-    if not cancelled:
-        wait_for(figure, f"Saving {path.name}", lambda watch: _write(path, images, watch))
+    if frames:
+        wait_for(figure, f"Saving {path.name}", partial(_write, path, frames))

@@ -53,11 +53,13 @@ def choose_folder(parent: QWidget) -> Path | None:
     )
 
 
-def choose_target(parent: QWidget, stem: str, kinds: dict[str, str]) -> Path | None:
+def choose_target(
+    parent: QWidget, stem: str, kinds: dict[str, str], title: str = "Save"
+) -> Path | None:
     """`kinds` maps endings to their descriptions. The name that comes back has one of them."""
-    filters = {f"{title} (*{suffix})": suffix for suffix, title in kinds.items()}
+    filters = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}
     proposal = _folder() / (stem + next(iter(kinds)) if len(kinds) == 1 else stem)
-    name, chosen = QFileDialog.getSaveFileName(parent, "Save", str(proposal), ";;".join(filters))
+    name, chosen = QFileDialog.getSaveFileName(parent, title, str(proposal), ";;".join(filters))
     path = _remembered(name)
     if path is None or path.suffix.casefold() in kinds:
         return path

@@ -1,22 +1,21 @@
 """A look at an image set before it is taken up."""
 
 import numpy as np
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from slp_gui.core.dataset import Dataset
 from slp_gui.core.numbers import count, percent
 from slp_gui.experiment.presets import IMAGE_HELD_OUT
 from slp_gui.ui.widgets.basic import check_box, column, label, row
+from slp_gui.ui.widgets.dialog import Dialog
 from slp_gui.ui.widgets.tiles import Tile, TileGrid
 
 _COLUMNS, _ROWS = 10, 3
 
 
-class ImagePreview(QDialog):
+class ImagePreview(Dialog):
     def __init__(self, parent: QWidget, dataset: Dataset) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(f"Open {dataset.name}")
-        self.resize(720, 380)
+        super().__init__(parent, f"Open {dataset.name}", 720, 380)
         self._dataset = dataset
         height, width = dataset.image_shape or (0, 0)
         text = f"{count(len(dataset.y), 'image')} of {height} × {width} pixels "

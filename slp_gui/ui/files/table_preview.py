@@ -5,14 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QListWidget,
-    QPlainTextEdit,
-    QProgressBar,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialogButtonBox, QListWidget, QPlainTextEdit, QWidget
 
 from slp_gui.core.numbers import count, listed
 from slp_gui.data.tables.columns import Roles, guess_roles
@@ -26,11 +19,12 @@ from slp_gui.ui.widgets.basic import (
     column,
     described,
     label,
-    outlined,
+    progress_bar,
     row,
     shared,
     table,
 )
+from slp_gui.ui.widgets.dialog import Dialog
 from slp_gui.ui.widgets.grid_model import GridModel
 from slp_gui.ui.worker import Worker
 
@@ -38,7 +32,7 @@ _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 _FITTED_COLUMNS = 30
 
 
-class TablePreview(QDialog):
+class TablePreview(Dialog):
     """All rows load in the background as it is shown, so that it can say what would be skipped.
 
     `first` is the table as first read, or why it could not be.
@@ -47,9 +41,7 @@ class TablePreview(QDialog):
     def __init__(
         self, parent: QWidget, name: str, read: Callable[[Reading], Table], first: Table | str
     ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(f"Open {name}")
-        self.resize(900, 540)
+        super().__init__(parent, f"Open {name}", 900, 540)
         self.loaded: Loaded | None = None
         self._read, self._options = read, Reading()
         self._table: Table | None = None
@@ -73,7 +65,7 @@ class TablePreview(QDialog):
             "Has column names", "Whether a row of names heads the table", option("has_header")
         )
         self.label = Choice("Label", "The column that holds the classes", {}, self._choose_label)
-        self.features = described(outlined(QListWidget()), "Features", "The columns to learn from")
+        self.features = described(QListWidget(), "Features", "The columns to learn from")
         self.features.setUniformItemSizes(True)
         self.features.itemChanged.connect(lambda _: self._load())
         self.model, self.rows = GridModel(self), table("First rows", "Unused columns are greyed")
@@ -82,7 +74,7 @@ class TablePreview(QDialog):
             QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Report", "What will be read"
         )
         self.report.setFixedHeight(5 * self.fontMetrics().lineSpacing() + 12)
-        self.progress = described(QProgressBar(maximum=100), "Progress", "Reading the rows")
+        self.progress = progress_bar("Reading the rows")
         kinds = QDialogButtonBox.StandardButton
         self.buttons = QDialogButtonBox(kinds.Open | kinds.Cancel)
         self.open_button = self.buttons.button(kinds.Open)
@@ -175,7 +167,7 @@ class TablePreview(QDialog):
             [each.name for each in opened.columns],
             opened.head_rows,
             lambda r, c: opened.columns[c].cells[r].strip()[:200],
-            lambda _, c: look.mark if c == roles.label else None if c in used else "#80858c",
+            lambda _, c: look.curve if c == roles.label else None if c in used else "#80858c",
         )
         for index in range(min(len(opened.columns), _FITTED_COLUMNS)):
             self.rows.resizeColumnToContents(index)

@@ -6,14 +6,13 @@ from PySide6.QtWidgets import QHeaderView
 from slp_gui.core.analysis.evaluation import Evaluation
 from slp_gui.core.learning.run import Ending
 from slp_gui.core.numbers import count, percent
+from slp_gui.experiment import comparison
 from slp_gui.experiment.frame import Frame
 from slp_gui.experiment.text.wording import ENDINGS, run_names
-from slp_gui.ui.files.pictures import Figure
-from slp_gui.ui.inspector.curve_plot import CurvePlot
-from slp_gui.ui.inspector.curves import CurveView, mistake_series
+from slp_gui.ui.inspector.curves import CurveFigure, CurveView, mistake_series
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import button, column, row, table
+from slp_gui.ui.widgets.basic import boxed, button, column, progress_bar, row, shared, table
 from slp_gui.ui.widgets.grid_model import GridModel
 
 _ENDINGS = ENDINGS | {Ending.EPOCH_LIMIT: "Epoch limit", None: "So far"}
@@ -46,14 +45,17 @@ class ComparePage(CurveView):
         self.table.setModel(self.model)
         self.table.setWordWrap(True)
         self.table.horizontalHeader().setStretchLastSection(False)
-        self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.activated.connect(self._take_up)
-        self.mistakes = CurvePlot("Mistakes", whole=True)
-        figure = Figure("Mistakes", self.mistakes)
-        layout = column(row(self.pin, self.everything, self.remove), self.table, figure, margin=2)
-        layout.setStretchFactor(self.table, 3)
-        layout.setStretchFactor(figure, 2)
-        self.setLayout(layout)
+        self.mistakes = CurveFigure("Mistakes", whole=True)
+        self.progress = progress_bar("How far the pinned runs have come")
+        stop = button("Stop comparing", "End the pinned runs where they are", session.player.stop)
+        self._working = boxed(row(self.progress, stop, grow=self.progress))
+        self._working.hide()
+        self.table.setMinimumHeight(120)
+        buttons = row(self.pin, self.everything, self.remove, gap=theme.TIGHT)
+        self.setLayout(
+            shared(column(buttons, self._working, self.table, self.mistakes), 0, 0, 3, 2)
+        )
 
     def _unpin(self) -> None:
         pins = self.session.experiment.pins
@@ -73,18 +75,26 @@ class ComparePage(CurveView):
         look, names = theme.current(), run_names(frame.experiment, self.document.progress.course)
         evaluations = [frame.evaluation, *(frame.pinned.get(pin) for pin in frame.experiment.pins)]
         cells = [
-            (f"{'━' if i else 'Now:'} {name}", *_result(s))
+            (name if i else f"Now: {name}", *_result(s))
             for i, (name, s) in enumerate(zip(names, evaluations, strict=True))
         ]
         if self.model.fill(
             ("Run", "Ending", "Accuracy"),
             len(cells),
             lambda r, c: cells[r][c],
-            lambda r, c: look.pin_colour(r - 1) if r and not c else None,
+            lambda r, c: None if c else (look.pin_colour(r - 1) if r else look.curve),
         ):
             header, metrics = self.table.horizontalHeader(), self.fontMetrics()
             header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-            header.resizeSection(1, metrics.horizontalAdvance("3,000,000 epochs") + 10)
-            header.resizeSection(2, metrics.horizontalAdvance("test 99.99%") + 10)
+            header.resizeSection(1, metrics.horizontalAdvance("3,000,000 epochs") + 14)
+            header.resizeSection(2, metrics.horizontalAdvance("test 99.99%") + 14)
+        self.table.verticalHeader().setDefaultSectionSize(
+            2 * self.fontMetrics().lineSpacing() + theme.MARGIN
+        )
         self.remove.setEnabled(len(cells) > 1)
-        self.mistakes.display(mistake_series(frame))
+        self._working.setVisible(self.session.player.comparing)
+        self.progress.setValue(round(100 * comparison.share_done(frame.pinned.values())))
+        if frame.pinned or (frame.run and frame.run.latest.step):
+            self.mistakes.display("Training mistakes", mistake_series(frame), [])
+        else:
+            self.mistakes.hide()

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QGraphicsPolygonItem
 
 from slp_gui.core.dataset import Array
 from slp_gui.core.numbers import short
-from slp_gui.ui.widgets.plot import Plot, pen
+from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.plot import Plot, pen, round_values
 
 _LINEAR_EPOCHS = 200
 _LINEAR_RATIO = 1e3
@@ -45,13 +46,8 @@ class Series:
 
 
 def round_ticks(low: float, high: float, most: int, *, whole: bool) -> Ticks:
-    """At multiples of 1, 2 or 5 times a power of ten."""
-    rough = (high - low) / most or 1.0
-    power = 10.0 ** np.floor(np.log10(rough))
-    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
-    step = max(step, 1) if whole else step
-    values = step * np.arange(np.ceil(low / step - 1e-9), np.floor(high / step + 1e-9) + 1)
-    return [(value, f"{value + 0:,.0f}" if whole else short(value, 6)) for value in values.tolist()]
+    values = round_values(low, high, most, least_step=1 if whole else 0)
+    return [(value, f"{value + 0:,.0f}" if whole else short(value, 6)) for value in values]
 
 
 def _powers_of_ten(low: float, high: float, most: int) -> list[float]:
@@ -82,7 +78,12 @@ class CurvePlot(Plot):
         self._ticks: object = None
         self._log_x = self._log_y = False
         self._bin_width = 1.0
+        self._guides = self.add(pg.PlotCurveItem(connect="pairs", antialias=False))
         self.name_axes("epoch", "")
+
+    @property
+    def has_band(self) -> bool:
+        return any(band.isVisible() for band in self._bands)
 
     def _across(self, epochs: Array) -> Array:
         return np.log10(1 + epochs) if self._log_x else epochs.astype(float)
@@ -92,6 +93,7 @@ class CurvePlot(Plot):
 
     def display(self, curves: Sequence[Series]) -> None:
         curves = [curve for curve in curves if len(curve.epochs) or curve.tip is not None]
+        self.plotItem.setVisible(bool(curves))
         self._set_axes(curves)
         while len(self.lines) < len(curves):
             self.lines.append(self.add(pg.PlotCurveItem(), 2))
@@ -120,6 +122,9 @@ class CurvePlot(Plot):
         slack = 0.07 * (top - bottom)
         self.show_range((-0.02 * right, 1.05 * right), (bottom - slack, top + slack))
         ticks = (self._epoch_ticks(last), self._value_ticks(bottom, top))
+        levels = np.repeat([level for level, _ in ticks[1]], 2)
+        across = np.tile([0, 2 * right], len(ticks[1]))
+        self._guides.setData(across, levels, connect="pairs", pen=pen(theme.current().grid))
         if ticks != self._ticks:
             self._ticks = ticks
             self.getAxis("bottom").setTicks([ticks[0]])

@@ -10,7 +10,7 @@ from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets import theme
 from slp_gui.ui.widgets.basic import FAINT, Line, column, label
-from slp_gui.ui.widgets.key import Key
+from slp_gui.ui.widgets.key import Entry, Key
 
 
 def _epoch_on_show(moment: Moment) -> float:
@@ -57,14 +57,18 @@ class CurveFigure(Figure):
     def __init__(self, name: str, *, whole: bool = False, from_zero: bool = True) -> None:
         self.heading, self.key = Line(f"{name} heading"), Key()
         self.plot = CurvePlot(name, whole=whole, from_zero=from_zero)
-        super().__init__(name, self.heading, self.key, self.plot, grow=self.plot)
-        self.heading.setContentsMargins(12, 4, 0, 0)
+        super().__init__(name, self.heading, self.key, self.plot, grow=self.plot, card=True)
+        self.setMaximumHeight(theme.scaled(340))
+        self.setMinimumHeight(170)
+        self.heading.setContentsMargins(theme.MARGIN, theme.TIGHT, 0, 0)
 
-    def display(self, heading: str, series: list[Series], key: list[tuple[str, str]]) -> None:
+    def display(self, heading: str, series: list[Series], key: list[Entry]) -> None:
         self.heading.setText(heading)
+        self.plot.display(series)
+        if self.plot.has_band:
+            key = [*key, Entry("block", theme.current().surface, "range nearby")]
         self.key.display(key)
         self.key.setVisible(bool(key))
-        self.plot.display(series)
         self.show()
 
 
@@ -111,7 +115,10 @@ class CurvesPage(CurveView):
         if counts := running_counts(moment.run, moment.run.latest, moment.neuron):
             until = _epoch_on_show(moment)
             series.append(Series(counts.epochs, counts.mistakes, look.faint, until, aside=True))
-            key = [("━ on all rows", look.curve), ("┅ counted during the epoch", look.faint)]
+            key = [
+                Entry("line", look.curve, "on all rows"),
+                Entry("dashed", look.faint, "counted during the epoch"),
+            ]
         self.mistakes.display(f"Training mistakes{whose}", series, key)
 
     def _draw_accuracy(self, frame: Frame, moment: Moment, whose: str) -> None:
@@ -131,5 +138,8 @@ class CurvesPage(CurveView):
             series.append(
                 Series(curves.epochs[trained], accuracy, colour, until, 100 * tally.accuracy)
             )
-        key = [("━ training rows", look.curve), ("━ unseen rows", look.test_curve)]
+        key = [
+            Entry("line", look.curve, "training rows"),
+            Entry("line", look.test_curve, "unseen rows"),
+        ]
         self.accuracy.display(f"Right, in %{whose}", series, key)

@@ -4,69 +4,84 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from slp_gui.ui.controls.form import chain_after
 from slp_gui.ui.inspector.compare import ComparePage
 from slp_gui.ui.inspector.curves import CurvesPage
 from slp_gui.ui.inspector.points import PointsPage
+from slp_gui.ui.inspector.result import ResultPage
 from slp_gui.ui.inspector.step import StepPage
 from slp_gui.ui.inspector.sweep import SweepPage
 from slp_gui.ui.inspector.weights import WeightsPage
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
-from slp_gui.ui.widgets.basic import boxed, column
+from slp_gui.ui.widgets.basic import ButtonRow, chain_after, column, row, scrolling, tab_bar
 
 _FIRST_PAGE_MS = 20
 
 
 @dataclass(frozen=True)
 class Page:
+    """tab: the one that holds it. Several pages in one tab are chosen by a row of buttons."""
+
     title: str
     tip: str
     build: Callable[[Session], View]
+    tab: str
 
 
 PAGES = {
-    "curves": Page("Curves", "Mistakes and error, epoch by epoch", CurvesPage),
-    "points": Page("Points", "Each sample's score; type points here", PointsPage),
-    "step": Page("Step", "The current step, written out", StepPage),
-    "weights": Page("Weights", "The weights and their path over the error surface", WeightsPage),
-    "compare": Page("Compare", "Pin runs and compare them", ComparePage),
-    "sweep": Page("Sweep", "Try many learning rates and bias values", SweepPage),
+    "curves": Page("Curves", "Mistakes and error, epoch by epoch", CurvesPage, "curves"),
+    "points": Page("Points", "Each sample's score; type points here", PointsPage, "points"),
+    "step": Page("Step", "The current step, written out", StepPage, "step"),
+    "weights": Page("Weights", "The weights and their path over the error", WeightsPage, "weights"),
+    "compare": Page("Compare", "Pin runs and compare them", ComparePage, "study"),
+    "sweep": Page("Sweep", "Try many learning rates and bias values", SweepPage, "study"),
+    "result": Page("Result", "How the run came out", ResultPage, "result"),
 }
+"""In the order of their keys, from Alt+1."""
+_TABS = ("result", "curves", "step", "weights", "points", "study")
+_STUDY = ("Study", "Many runs at once")
+_STUDIES = {name: (page.title, page.tip) for name, page in PAGES.items() if page.tab == "study"}
 
 
-class Inspector(QTabWidget):
+class Inspector(QWidget):
     def __init__(self, session: Session) -> None:
-        super().__init__(documentMode=True, usesScrollButtons=False)
-        self.setAccessibleName("Inspector")
-        self.tabBar().setAccessibleName("Inspector pages")
+        super().__init__(accessibleName="Inspector")
         self._session = session
+        self.names = [name for name in PAGES if name != "points" or not session.experiment.images]
+        self.tabs = [tab for tab in _TABS if tab in self.names or tab == "study"]
+        self.bar = tab_bar("Inspector pages")
+        for tab in self.tabs:
+            title, tip = (PAGES[tab].title, PAGES[tab].tip) if tab in PAGES else _STUDY
+            self.bar.setTabToolTip(self.bar.addTab(title), tip)
+        self.studies = ButtonRow(_STUDIES, self.page)
+        self.studies.hide()
         self._pages: dict[str, View] = {}
         self._holders: dict[str, QWidget] = {}
-        for name, page in PAGES.items():
-            if name != "points" or not session.experiment.images:
-                self._holders[name] = boxed(column())
-                self.setTabToolTip(self.addTab(self._holders[name], page.title), page.tip)
-        self.currentChanged.connect(self._open_current)
+        self._study = next(iter(_STUDIES))
+        self._stack = QStackedWidget()
+        self.setLayout(column(self.bar, row(self.studies, None), self._stack, grow=self._stack))
+        self.bar.setCurrentIndex(self.tabs.index("curves"))
+        self.bar.currentChanged.connect(self._open_current)
         # Plots are slow to make, and would lengthen the pause in which the whole tab is made.
         QTimer.singleShot(_FIRST_PAGE_MS, self, self._open_current)
 
-    @property
-    def names(self) -> list[str]:
-        return list(self._holders)
-
     def _open_current(self) -> None:
-        self.page(self.names[self.currentIndex()])
+        tab = self.tabs[self.bar.currentIndex()]
+        self.page(tab if tab in PAGES else self._study)
 
     def page(self, name: str) -> View:
         """Bring the page to the front."""
         if name not in self._pages:
-            page = self._pages[name] = PAGES[name].build(self._session)
-            if layout := self._holders[name].layout():
-                layout.addWidget(page)
-            page.show()
-            chain_after(self.tabBar(), page)
-        self.setCurrentWidget(self._holders[name])
+            self._pages[name] = PAGES[name].build(self._session)
+            self._holders[name] = scrolling(self._pages[name])
+            self._stack.addWidget(self._holders[name])
+            chain_after(self.studies.buttons["sweep"], self._pages[name])
+        if name in _STUDIES:
+            self._study = name
+            self.studies.buttons[name].setChecked(True)
+        self.studies.setVisible(name in _STUDIES)
+        self._stack.setCurrentWidget(self._holders[name])
+        self.bar.setCurrentIndex(self.tabs.index(PAGES[name].tab))
         return self._pages[name]

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QAbstractItemView, QLineEdit
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit
 
 from slp_gui.core.classes import NO_CLASS, class_index, sides_of
 from slp_gui.core.dataset import Array, Dataset
@@ -16,10 +16,11 @@ from slp_gui.experiment.frame import Frame
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import Choice, boxed, button, column, described, row, table
+from slp_gui.ui.widgets.basic import Choice, boxed, button, column, described, row, shared, table
 from slp_gui.ui.widgets.grid_model import GridModel, Index
 
 _HEADING = -1
+_FITTED_COLUMNS = 40
 
 
 class PointsModel(GridModel):
@@ -94,7 +95,7 @@ class PointsModel(GridModel):
     def _colour_of(self, position: int, column: int) -> str | None:
         row_, look = self.rows[position], theme.current()
         if row_ == _HEADING:
-            return look.true_line
+            return look.curve
         return look.warning if self._meaning(column) == "score" and self._wrong[row_] else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -149,8 +150,10 @@ class PointsPage(View):
             field.returnPressed.connect(self._add)
         self.label = Choice("New point's class", "The class of the new point", {}, lambda _: None)
         self.add = button("Add", "Add a point with these coordinates", self._add)
-        self._entry = boxed(row(*self.fields, self.label, self.add))
-        self.setLayout(column(self.table, self._entry, margin=2))
+        self._entry = boxed(
+            shared(row(*self.fields, self.label, self.add, gap=theme.TIGHT), 1, 1, 1)
+        )
+        self.setLayout(column(self.table, self._entry))
         self._following = False
         session.selected.connect(self._follow_selection)
 
@@ -199,9 +202,15 @@ class PointsPage(View):
             field.setPlaceholderText(name)
         self.table.clearSpans()
         if self.model.display(frame):
-            self.table.horizontalHeader().setDefaultSectionSize(
-                self.fontMetrics().horizontalAdvance("0" * 8)
-            )
+            modes = QHeaderView.ResizeMode
+            header = self.table.horizontalHeader()
+            header.setSectionResizeMode(modes.Stretch if dataset.is_planar else modes.Interactive)
+            header.setSectionResizeMode(0, modes.Fixed)
+            header.resizeSection(0, self.fontMetrics().horizontalAdvance(f"{len(dataset.y):04}00"))
+            longest = max(self.fontMetrics().horizontalAdvance(f"{c} ✗") for c in dataset.classes)
+            least = min(max(longest + 16, theme.scaled(80)), theme.scaled(150))
+            for index in range(1, 0 if dataset.is_planar else min(header.count(), _FITTED_COLUMNS)):
+                header.resizeSection(index, max(header.sectionSizeHint(index), least))
         for position in self.model.titles:
             self.table.setSpan(position, 0, 1, 4)
         self._follow_selection()

@@ -16,7 +16,7 @@ from slp_gui.ui.inspector.trace_dialog import TraceDialog
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import button, column, described, row
+from slp_gui.ui.widgets.basic import button, column, described, of_kind, row
 from slp_gui.ui.widgets.tiles import Tile, TileGrid
 
 
@@ -26,7 +26,8 @@ class StepPage(View):
         self.diagram = Diagram()
         self.images = TileGrid("The update as images", colour_bar=False)
         self.images.setFixedHeight(125)
-        self.text = described(QTextBrowser(), "The step written out", "")
+        self.text = of_kind("bare", described(QTextBrowser(), "The step written out", ""))
+        self.text.setMinimumHeight(150)
         self.text.setTabChangesFocus(True)
         self.trace_dialog: TraceDialog | None = None
         self.next_update = button(
@@ -35,12 +36,11 @@ class StepPage(View):
             lambda: session.player.step_by("update", True),
         )
         self.trace = button("Trace table…", "List any range of steps", self.open_trace)
-        figure = Figure("Step", self.images, self.diagram)
+        figure = Figure("Step", self.images, self.diagram, card=True)
+        self._figure = figure
         self.images.setVisible(session.experiment.images is not None)
         self.setLayout(
-            column(
-                figure, self.text, row(self.next_update, None, self.trace), margin=2, grow=self.text
-            )
+            column(figure, self.text, row(self.next_update, None, self.trace), grow=self.text)
         )
 
     def open_trace(self) -> None:
@@ -60,6 +60,7 @@ class StepPage(View):
         step = moment.step if moment else None
         self._draw_diagram(moment, step)
         self._draw_images(moment, step)
+        self._figure.setVisible(not (self.diagram.isHidden() and self.images.isHidden()))
         if not (moment and step):
             self.text.setPlainText(
                 "" if frame.step else "Step forward (F8) to present the first sample."
@@ -113,7 +114,11 @@ class StepPage(View):
         caption = f"{'+' if amount > 0 else '−'} {short(abs(amount), 2)} ×" if amount else "+ 0 ×"
         if problem.features.standardised:
             caption += " scaled"
-        whose = problem.coding.title(neuron) if problem.neurons > 1 else "weights"
+        whose = (
+            problem.coding.title(neuron).replace("against", "vs")
+            if problem.neurons > 1
+            else "weights"
+        )
         result = "→ weights" if settings.penalty or settings.batched else "= weights"
         self.images.display(
             [Tile(0, 0, before, whose), Tile(0, 1, image, caption), Tile(0, 2, after, result)]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QGridLayout, QLineEdit
 
 from slp_gui.core.analysis.sweep import METRICS, SEEDS_LIMIT, STEPS_LIMIT, Axis, Cell, Sweep
@@ -26,6 +26,7 @@ from slp_gui.ui.widgets.basic import (
     column,
     described,
     label,
+    progress_bar,
     row,
     shared,
 )
@@ -70,15 +71,23 @@ class SweepPage(View):
         self.shown = Choice(
             "Show", "The median over the seeds of this figure", METRICS, lambda _: self._plot()
         )
-        self.start = button("Sweep", "Run every cell, on all cores", self._toggle)
+        self.start = button("Start sweep", "Run every cell, on all cores", self._toggle)
         self.export = button("Export…", "Save the cells as CSV", self._export)
         self.export.setEnabled(False)
-        self.plot, self._key = SweepPlot(self._describe, self._load), Key(gap=5)
+        self.plot, self._key = SweepPlot(self._describe, self._load), Key()
         self.caption = label(_WELCOME, wrap=True)
         self.caption.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
-        figure = Figure("Sweep", self._key, self.plot, grow=self.plot)
-        actions = row(self.start, self.shown, self.export, grow=self.shown)
-        self.setLayout(column(grid, sizes, actions, figure, self.caption, margin=4, grow=figure))
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
+        figure = Figure("Sweep", self._key, self.plot, grow=self.plot, card=True)
+        self._figure = figure
+        figure.hide()
+        self.progress = progress_bar("How much of the sweep is done")
+        self.progress.hide()
+        actions = row(self.start, None, self.export)
+        metric = row(label("Show"), self.shown, grow=self.shown)
+        layout = column(grid, sizes, metric, actions, self.progress, figure, self.caption, None)
+        layout.setStretchFactor(figure, 100)
+        self.setLayout(layout)
         self.sweep: Sweep | None = None
         self._base: Experiment | None = None
         self._cells: dict[Place, Cell] = {}
@@ -136,13 +145,16 @@ class SweepPage(View):
     def _finish(self, message: str) -> None:
         self._worker.cancel()
         self._timer.stop()
-        self.start.setText("Sweep")
+        self.start.setText("Start sweep")
         self._plot()
         self.caption.setText(message)
 
     def _plot(self) -> None:
         self._look = theme.current()
+        self._figure.setVisible(self.sweep is not None)
+        self.progress.setVisible(self.running)
         if sweep := self.sweep:
+            self.progress.setValue(round(100 * sweep.share_done))
             self._cells = sweep.cells(self.shown.value)
             self.plot.display(sweep, self._cells, self.shown.value)
             self._key.display(self.plot.key)

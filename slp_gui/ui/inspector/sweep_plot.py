@@ -13,6 +13,7 @@ from slp_gui.core.numbers import percent, short
 from slp_gui.core.settings import SETTINGS
 from slp_gui.ui.widgets import theme
 from slp_gui.ui.widgets.basic import ARROWS
+from slp_gui.ui.widgets.key import Entry
 from slp_gui.ui.widgets.plot import Plot, pen
 
 Place = tuple[int, int]
@@ -47,7 +48,7 @@ class SweepPlot(Plot):
             self.add(pg.ScatterPlotItem(), 3),
             self.add(pg.PlotCurveItem(), 4),
         )
-        self.key: list[tuple[str, str]] = []
+        self.key: list[Entry] = []
         self.setMinimumHeight(150)
         self.wipe()
 
@@ -94,10 +95,10 @@ class SweepPlot(Plot):
             best_first = extremes[:: -1 if metric == "accuracy" else 1]
             if len(known):
                 self.key = [
-                    (figure_text(best_first[0], metric), look.text),
-                    *(("█", s) for s in _SHADES),
+                    Entry("", "", figure_text(best_first[0], metric)),
+                    *(Entry("block", shade) for shade in _SHADES),
                 ]
-                self.key.append((figure_text(best_first[1], metric), look.text))
+                self.key.append(Entry("", "", figure_text(best_first[1], metric)))
         else:
             self.name_axes(SETTINGS[sweep.across.setting].title.lower(), METRICS[metric].lower())
             levels = np.linspace(low, high, 4 if high > low else 1)
@@ -134,9 +135,10 @@ class SweepPlot(Plot):
             pen=pen(outline),
             brush=pg.mkBrush("#000000" if sweep.up else None),
         )
-        self.key += [
-            ("○ unfinished" if sweep.base.rule.mistake_driven else "× diverged", look.text)
-        ]
+        if sweep.base.rule.mistake_driven:
+            self.key.append(Entry("ring", look.text, "unfinished"))
+        else:
+            self.key.append(Entry("x", look.text, "diverged"))
 
     def _point(self, row: int, column: int) -> None:
         row, column = (

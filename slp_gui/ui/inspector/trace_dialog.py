@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from slp_gui.core.errors import InputError, Watch
 from slp_gui.core.learning.run import Run
@@ -14,6 +14,7 @@ from slp_gui.experiment.text.tables import trace_rows
 from slp_gui.ui.files.exports import export_rows
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.widgets.basic import Field, button, column, label, row, table
+from slp_gui.ui.widgets.dialog import Dialog
 from slp_gui.ui.widgets.grid_model import GridModel
 from slp_gui.ui.worker import Worker
 
@@ -26,13 +27,11 @@ def _rows(run: Run, first: int, last: int, neuron: int | None, watch: Watch) -> 
     return trace_rows(run, trace(run, first, last, watch), neuron)
 
 
-class TraceDialog(QDialog):
+class TraceDialog(Dialog):
     """It stays open beside the window and follows the run; a double click goes to a step."""
 
     def __init__(self, session: Session, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Trace table")
-        self.resize(860, 440)
+        super().__init__(parent, "Trace table", 860, 440)
         self._session = session
         first = max(1, session.frame.step - 49)
         self._range = [first, first + 99]

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QHeaderView
+from PySide6.QtWidgets import QBoxLayout, QHeaderView
 
 from slp_gui.core.analysis.weight_space import SURFACE_ROWS
 from slp_gui.core.numbers import short
@@ -14,12 +14,13 @@ from slp_gui.ui.inspector.weight_space import Route, Slice, WeightSpace, slice_o
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import FAINT, Choice, column, label, row, table
+from slp_gui.ui.widgets.basic import FAINT, Choice, column, fit_height, label, row, table
 from slp_gui.ui.widgets.grid_model import GridModel
-from slp_gui.ui.widgets.key import Key
+from slp_gui.ui.widgets.key import Entry, Key
 from slp_gui.ui.worker import Worker
 
 _MOST_LINES = 4
+_SHORT_NAME = 9
 
 
 class WeightsPage(View):
@@ -39,10 +40,12 @@ class WeightsPage(View):
         ]
         self.surface, self._key = WeightSpace(session.player.seek), Key()
         self.caption = label(wrap=True, role=FAINT)
-        figure = Figure("Weight space", self._key, self.surface, grow=self.surface)
-        picks = row(label("Across"), self.axes[0], label("up"), self.axes[1])
-        for axis in self.axes:
-            picks.setStretchFactor(axis, 1)
+        figure = Figure("Weight space", self._key, self.surface, grow=self.surface, card=True)
+        figure.caption = lambda: [self.caption.text()]
+        figure.setMinimumHeight(200)
+        picks = self._picks = row(
+            *(row(label(axis.accessibleName()), axis, grow=axis) for axis in self.axes)
+        )
         self.setLayout(column(self.whose, self.table, picks, figure, self.caption, grow=figure))
         self.whose.hide()
         self._names: tuple[str, ...] = ()
@@ -86,19 +89,19 @@ class WeightsPage(View):
         own, names = np.column_stack(model.own_units())[0], [*features.names, "intercept"]
         headings = ["input", "weight"]
         if features.standardised:
-            headings.append("on scaled inputs")
+            headings.append("when scaled")
         elif features.bias_value != 1:
-            headings.append("as held")
+            own, names = np.append(own, held[-1]), [*names, "bias weight"]
         digits = moment.boundary.digits if moment.boundary else FEWEST_DIGITS
-        if self.model.fill(
-            headings, len(names), lambda i, c: (names[i], short(own[i], digits), short(held[i]))[c]
-        ):
+
+        def text(line: int, column: int) -> str:
+            if column == 0:
+                return names[line]
+            return short(own[line], digits) if column == 1 else short(held[line])
+
+        if self.model.fill(headings, len(names), text):
             self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        lines = min(len(names), _MOST_LINES)
-        heading = self.table.horizontalHeader().sizeHint().height()
-        self.table.setFixedHeight(
-            lines * self.table.verticalHeader().defaultSectionSize() + heading + 4
-        )
+        fit_height(self.table, min(len(names), _MOST_LINES))
 
     def _pair(self, moment: Moment) -> tuple[int, int]:
         names, shape = moment.problem.features.fed_names, moment.problem.dataset.image_shape
@@ -109,6 +112,8 @@ class WeightsPage(View):
             for axis, index in zip(self.axes, first, strict=True):
                 axis.offer(dict(enumerate(names)))
                 axis.display(index)
+            ways, long = QBoxLayout.Direction, max(map(len, names)) > _SHORT_NAME
+            self._picks.setDirection(ways.TopToBottom if long else ways.LeftToRight)
         across, up = (axis.currentIndex() for axis in self.axes)
         if across == up:
             up = (across + 1) % len(names)
@@ -118,11 +123,14 @@ class WeightsPage(View):
     def _take(self, cut: Slice) -> None:
         self._route, run, look = cut.route, cut.route.run, theme.current()
         self.surface.display(cut, self._names)
-        key = [("■ start", look.faint), ("● now", look.learned_line)]
+        key = [Entry("s", look.faint, "start"), Entry("o", look.learned_line, "now")]
         if self.surface.smoothed:
-            key += [("· visited", look.faint), ("━ their running mean", look.learned_line)]
+            key += [
+                Entry("dotted", look.faint, "visited"),
+                Entry("line", look.learned_line, "their running mean"),
+            ]
         if cut.route.fit:
-            key.append(("★ least-squares optimum", look.mark))
+            key.append(Entry("star", look.mark, "least-squares optimum"))
         self._key.display(key)
         least, most = short(cut.losses.min(), 2), short(cut.losses.max(), 2)
         text = f"Shading: {run.settings.rule.loss.title}, from {least} (unshaded) to {most}"

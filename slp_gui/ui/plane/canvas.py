@@ -2,18 +2,25 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from slp_gui.core.dataset import Array
 from slp_gui.experiment.frame import Frame
+from slp_gui.experiment.text.wording import run_names
+from slp_gui.ui.plane import geometry
 from slp_gui.ui.plane.dots import LEFT_OUT, Dots, restyle
-from slp_gui.ui.plane.overlay import Overlay, class_styles
+from slp_gui.ui.plane.grid import Grid
+from slp_gui.ui.plane.labels import Labels
+from slp_gui.ui.plane.marks import Marks
+from slp_gui.ui.plane.overlay import Extras, Overlay, class_styles
 from slp_gui.ui.plane.tools import Tools
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.widgets import theme
 from slp_gui.ui.widgets.basic import ARROWS
-from slp_gui.ui.widgets.plot import Plot, in_units, pen, unit_for
+from slp_gui.ui.widgets.plot import Plot, in_units, pen, round_values, unit_for
+
+_LABEL_SAMPLE = 600
 
 
 def _axis_names(frame: Frame) -> tuple[str, ...]:
@@ -29,46 +36,72 @@ def _axis_names(frame: Frame) -> tuple[str, ...]:
     return f"main direction{scaled}, across the weights", "score"
 
 
+def _square_around(points: Array) -> Array:
+    """The round ranges that hold the points."""
+    ranges = []
+    for low, high in zip(points.min(axis=0).tolist(), points.max(axis=0).tolist(), strict=True):
+        step = float(np.diff(round_values(0, high - low or 1.0, 6)[:2])[0])
+        ranges.append([step * np.floor(low / step), step * np.floor(high / step + 1 - 1e-9)])
+        ranges[-1][1] = max(ranges[-1][1], ranges[-1][0] + step)
+    return np.array(ranges)
+
+
 class Canvas(Plot):
+    """`marks.key` says what all but the points mean, once `drawn` is emitted."""
+
+    drawn = Signal()
+    grid: Grid | None = None
+
     def __init__(self, session: Session) -> None:
         super().__init__("Canvas")
         self.setAccessibleDescription("Arrow keys pan, plus and minus zoom, 0 fits the points.")
-        self.setMinimumSize(240, 160)
+        self.setMinimumSize(200, 120)
+        for side in ("left", "bottom"):
+            self.hideAxis(side)
         self.box.setMouseEnabled(True, True)
         self.box.setLimits(
             xMin=-1e13, xMax=1e13, yMin=-1e13, yMax=1e13, minXRange=1e-8, minYRange=1e-8
         )
         self._session = session
-        self.dots, self.overlay, self.tools = Dots(self), Overlay(self), Tools(session, self)
-        self._held = self.add(pg.ScatterPlotItem(brush=None, size=19), 7)
+        self.grid, self.labels, self.marks = Grid(self), Labels(self), Marks(self)
+        self.dots, self.tools = Dots(self), Tools(session, self)
+        self.handles = geometry.NOTHING
+        self.keep_clear: list[QRectF] = []
+        self._held = self.add(pg.ScatterPlotItem(brush=None, size=22, symbol="s"), 7)
         self._frame = Frame(session.experiment)
         self._dotted: tuple[object, ...] = ()
+        self._sample = geometry.NOTHING
+        self._square: Array | None = None
         self._needs_fit = self._following = True
         self._drawing = self._typed = False
         self.box.sigRangeChanged.connect(self._moved)
+        self.box.sigResized.connect(self._moved)
         self.box.sigRangeChangedManually.connect(self._stop_following)
         session.typed.connect(self._expect_typed_point)
         session.replaced.connect(self._expect_other_data)
 
     @property
     def pixel(self) -> Array:
-        """A pixel's width and height in the data's own units."""
-        size = [max(self.box.width(), 1), max(self.box.height(), 1)]
-        return np.diff(self.box.viewRange())[:, 0] / size * self.overlay.unit
+        return self.marks.pixel
+
+    def restyle(self) -> None:
+        self.setBackground(theme.of(self).canvas)
+        if self.grid:
+            self.grid.refresh()
 
     def point_at(self, position: QPointF) -> Array:
         with np.errstate(over="ignore"):
-            return np.clip(self.place_of(position) * self.overlay.unit, -1e308, 1e308)
+            return np.clip(self.place_of(position) * self.marks.unit, -1e308, 1e308)
 
     def hold(self, point: Array | None) -> None:
         """Ring the point in the hand at once, however long its frame takes."""
-        places = np.zeros((0, 2)) if point is None else self.overlay.scaled(point[None])
-        restyle(self._held, pen(theme.current().true_line, 2))
+        places = np.zeros((0, 2)) if point is None else self.marks.scaled(point[None])
+        restyle(self._held, pen(theme.of(self).curve, 2))
         self._held.setData(*places.T)
 
     def pan(self, shift: Array) -> None:
         self._following = False
-        self.box.translateBy(tuple(shift / self.overlay.unit))
+        self.box.translateBy(tuple(shift / self.marks.unit))
 
     def fit(self) -> None:
         self._needs_fit = self._following = True
@@ -83,7 +116,7 @@ class Canvas(Plot):
         self._typed = True
 
     def _hides_some(self, points: Array) -> bool:
-        view, shown = np.array(self.box.viewRange()), self.overlay.scaled(points)
+        view, shown = np.array(self.box.viewRange()), self.marks.scaled(points)
         return bool(((shown < view[:, 0]) | (shown > view[:, 1])).any())
 
     def _stop_following(self) -> None:
@@ -98,9 +131,8 @@ class Canvas(Plot):
         if self._typed and frame.experiment is self._session.experiment:
             self._needs_fit, self._typed = self._hides_some(points), False
         if self._needs_fit or (not planar and self._following):
-            self._fit(points, planar)
+            self._fit(points, planar, frame.experiment.is_classic)
             self._needs_fit = False
-        self.name_axes(*map(in_units, _axis_names(frame), self.overlay.unit))
         settings = frame.experiment.settings
         split = settings.held_out and (settings.held_out, settings.seed, moment is None)
         dotted = (
@@ -108,14 +140,20 @@ class Canvas(Plot):
             settings.classes,
             bool(settings.classes and moment),
             split,
-            theme.current(),
-            *self.overlay.unit,
+            theme.of(self),
+            *self.marks.unit,
         )
         # One point in the hand makes no visible difference to a density image of many thousands.
         can_wait = self.dots.is_dense and self.tools.holding and self.tools.tool == "move"
         if (dotted != self._dotted and not can_wait) or not planar:
             self._dotted = dotted
             self._draw_dots(frame, points)
+            self._sample = points[:: 1 + len(points) // _LABEL_SAMPLE]
+            self._square = self._square_for(points, frame.experiment.is_classic)
+        if self.grid:
+            self.grid.display(
+                tuple(map(in_units, _axis_names(frame), self.marks.unit)), self._square
+            )
         self._drawing = False
         self.draw_overlay()
 
@@ -136,8 +174,8 @@ class Canvas(Plot):
                 )
         elif not dataset.is_planar:
             labels = labels[:0]
-        plain = (self.overlay.unit == 1).all() and len(points) > 100_000
-        shown = points if plain else self.overlay.scaled(points)
+        plain = (self.marks.unit == 1).all() and len(points) > 100_000
+        shown = points if plain else self.marks.scaled(points)
         self.dots.show(shown, styles.take(labels), held_out, not dataset.is_planar)
 
     def draw_overlay(self) -> None:
@@ -145,14 +183,34 @@ class Canvas(Plot):
         player, advisor = session.player, session.advisor
         explaining = player.explaining or (session.document.midway and not player.playing)
         proof = advisor.advice if advisor.showing_proof and frame is session.frame else None
-        self.overlay.draw(frame, explaining, proof, session.selected_row)
+        names = run_names(frame.experiment, session.document.progress.course)[1:]
+        extras = Extras(
+            explaining, proof, session.selected_row, names, self._square, self.tools.handles
+        )
+        overlay = Overlay(self.marks, theme.of(self), frame, extras)
+        overlay.draw()
+        self.handles = overlay.handles
+        taken = [
+            QRectF(x - 8, y - 8, 16, 16) for x, y in self.marks.in_scene(self.handles).tolist()
+        ]
+        if self.grid:
+            taken += self.grid.number_strips()
+        self.labels.display(
+            self.marks.labels, self.marks.in_scene(self._sample), taken + self.keep_clear
+        )
+        self.drawn.emit()
 
     def _moved(self) -> None:
+        if self.grid:
+            self.grid.refresh()
         if not self._drawing:
             self.draw_overlay()
         self.dots.refresh()
 
-    def _fit(self, points: Array, planar: bool) -> None:
+    def _square_for(self, points: Array, classic: bool) -> Array | None:
+        return _square_around(self.marks.scaled(points)) if classic and len(points) else None
+
+    def _fit(self, points: Array, planar: bool, classic: bool) -> None:
         ends = (
             np.array([[c.min(), c.max()] for c in points.T])
             if len(points)
@@ -160,8 +218,14 @@ class Canvas(Plot):
         )
         if not planar:
             ends[1] = min(ends[1, 0], 0), max(ends[1, 1], 0)
-        unit = self.overlay.unit = np.array([unit_for(pair) for pair in ends])
+        unit = self.marks.unit = np.array([unit_for(pair) for pair in ends])
         ends /= unit[:, None]
+        if (square := self._square_for(points, classic)) is not None:
+            width, height = np.diff(square)[:, 0]
+            self.box.setAspectLocked(True, height / width)
+            x, y = square + np.outer([width, height], [-0.12, 0.04])
+            self.box.setRange(xRange=x, yRange=y, padding=0)
+            return
         spans = np.diff(ends)[:, 0]
         spans = np.where(
             spans > 1e-9 * np.abs(ends).max(axis=1),

@@ -41,7 +41,9 @@ def restyle(scatter: Any, stroke: Any, fill: Any = None) -> None:
 
 
 def symbol_size(count: int) -> int:
-    return 12 if count <= 30 else 6 if count <= 3_000 else 4
+    if count <= 30:
+        return 12
+    return 7 if count <= 3_000 else 4
 
 
 class Dots(QObject):
@@ -80,7 +82,7 @@ class Dots(QObject):
         }
         for key in self._scatters.keys() - present:
             self._scatters[key].clear()
-        look, size = theme.current(), symbol_size(len(points))
+        look, size = theme.of(self._plot), symbol_size(len(points))
         for kind, hollow in present:
             if (kind, hollow) not in self._scatters:
                 self._scatters[kind, hollow] = self._plot.add(pg.ScatterPlotItem(), 2)
@@ -103,7 +105,7 @@ class Dots(QObject):
         self._outdated = self._worker.busy
         if self._dense is None or self._worker.busy:
             return
-        box, look = self._plot.box, theme.current()
+        box, look = self._plot.box, theme.of(self._plot)
         (points, kinds), rectangle = self._dense, np.array(box.viewRange())
         size = (max(1, int(box.width() / _CELL_PIXELS)), max(1, int(box.height() / _CELL_PIXELS)))
         colours = channels([*look.classes, look.faint])

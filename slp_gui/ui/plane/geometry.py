@@ -77,19 +77,21 @@ def outline(points: Array) -> Array:
     return np.stack([ring, np.roll(ring, 1, axis=0)], axis=1).reshape(-1, 2)
 
 
-def arrow(start: Array, slopes: Array, pixel: Array, length: float = 55) -> Array:
-    """Pairs of points for an arrow `length` pixels long; `pixel` is a pixel's size on each axis.
-
-    It stands at a right angle, as seen on the screen, to the line with these slopes.
-    """
+def on_screen(slopes: Array, pixel: Array) -> Array:
+    """(n, 2) weights as directions in pixels: each at a right angle to its line, as it is seen."""
     with np.errstate(all="ignore"):
-        along = slopes / np.abs(slopes).max() * (pixel / pixel.max())
-        along /= np.hypot(*along)
-    if not np.isfinite(along).all():
+        directions = slopes / np.abs(slopes).max() * (pixel / pixel.max())
+        return np.nan_to_num(directions / np.hypot(*directions.T).max())
+
+
+def arrow(start: Array, tip: Array) -> Array:
+    """Pairs of points for an arrow, in pixels; NOTHING if it is too short to see."""
+    length = np.hypot(*(tip - start))
+    if length < 3:
         return NOTHING
-    across, tip = np.array([-along[1], along[0]]), length * along
-    barbs = [tip - 10 * along + 5 * across, tip - 10 * along - 5 * across]
-    return start + pixel * np.array([[0, 0], tip, tip, barbs[0], tip, barbs[1]])
+    along = (tip - start) / length * min(10, length / 2)
+    across = np.array([-along[1], along[0]]) / 2
+    return np.array([start, tip, tip, tip - along + across, tip, tip - along - across])
 
 
 def density(

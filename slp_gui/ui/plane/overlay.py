@@ -1,28 +1,31 @@
 """All that the canvas draws of a run: regions, lines, marked mistakes, the step and the proof."""
 
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import Qt
 
 from slp_gui.core.classes import REST
 from slp_gui.core.dataset import Array
+from slp_gui.core.learning.trace import Step
 from slp_gui.core.model import Model
 from slp_gui.core.problem import Problem
 from slp_gui.experiment.frame import Frame, Moment
 from slp_gui.experiment.framing import comparable_neuron
+from slp_gui.experiment.text import captions
+from slp_gui.experiment.text.equations import true_equation
 from slp_gui.ui.plane import geometry
-from slp_gui.ui.plane.dots import as_rect, channels, restyle, symbol_size
+from slp_gui.ui.plane.dots import channels, symbol_size
+from slp_gui.ui.plane.marks import Marks
 from slp_gui.ui.playback.advisor import Advice
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.plot import Plot, pen
+from slp_gui.ui.widgets.key import Entry
+from slp_gui.ui.widgets.theme import Theme
 
-_REGION_CELLS = 120_000
-_REGION_OPACITY = 34
-_MOST_MARKS = 1_000
-_DASH, _DOT = Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
+_REGION_CELLS = 70_000
+_REGION_OPACITY, _SUREST_OPACITY = 30, 66
+_MOST_RINGS = 1_000
+_ARROW_PIXELS = 110
+_HANDLE_SHARES = np.array([[0.3], [0.7]])
 
 
 def class_styles(problem: Problem) -> list[int]:
@@ -30,182 +33,216 @@ def class_styles(problem: Problem) -> list[int]:
     names, chosen = problem.dataset.classes, problem.coding.classes
     if chosen[0] == REST and REST not in names:
         own = names.index(chosen[1]) % len(theme.SYMBOLS)
-        return [int(own == 0), own]
+        return [1 if own == 0 else 0, own]
     return [names.index(name) % len(theme.SYMBOLS) for name in chosen]
 
 
+@dataclass(frozen=True, eq=False)
+class Extras:
+    """What is drawn beside the frame.
+
+    square: the only part of the plane that is shaded. handles: where the hand holds the start.
+    """
+
+    explaining: bool
+    proof: Advice | None
+    selected: int | None
+    pin_names: list[str]
+    square: Array | None
+    handles: Array | None
+
+
 class Overlay:
-    """`unit` holds what the canvas divides each coordinate by."""
+    """handles: the two points by which the starting line can be turned, if it is on show."""
 
-    def __init__(self, plot: Plot) -> None:
-        self._plot = plot
-        self.unit = np.ones(2)
-        self.lines: dict[str, Any] = {}
-        self.rings: dict[str, Any] = {}
-        self._drawn: set[Any] = set()
-        self._regions = plot.add(pg.ImageItem(), -1)
-        self._rectangle = np.zeros((2, 2))
+    def __init__(self, marks: Marks, look: Theme, frame: Frame, extras: Extras) -> None:
+        self._marks, self._look, self._frame, self._extras = marks, look, frame, extras
+        self._planar = frame.experiment.dataset.is_planar
+        self.handles = geometry.NOTHING
 
-    def draw(
-        self, frame: Frame, explaining: bool, proof: Advice | None, selected: int | None
-    ) -> None:
-        look, experiment, moment = theme.current(), frame.experiment, frame.moment
-        self._rectangle = np.array(self._plot.box.viewRange())
-        self._drawn = set()
-        if experiment.true_line:
-            slope, intercept = experiment.true_line
-            self._line("true", np.array([slope, -1]), intercept, pen(look.true_line, 2))
-        if moment:
-            planar = experiment.dataset.is_planar
-            if frame.step:
-                if planar or moment.neuron is not None:
-                    self._shade(moment, planar)
-                if self.marks(moment):
-                    self._ring(
-                        "mistakes",
-                        self._places(frame, moment.focused.wrong_rows),
-                        pen(look.mark),
-                        symbol_size(len(experiment.dataset.y)) + 8,
-                    )
-            if planar:
-                self._draw_models(frame, moment)
-            elif moment.neuron is not None:
-                self._line("learned", np.array([0, 1]), 0, pen(look.learned_line, 2))
-            if explaining:
-                self._draw_step(frame, moment, planar)
-            if proof:
-                self._draw_proof(frame, moment, proof)
-        if selected is not None and selected < len(experiment.dataset.y):
-            self._ring(
-                "selected", self._places(frame, np.array([selected])), pen(look.true_line, 2), 24
-            )
-        for item in (*self.lines.values(), *self.rings.values(), self._regions):
-            item.setVisible(item in self._drawn)
+    def draw(self) -> None:
+        look, marks, frame, extras = self._look, self._marks, self._frame, self._extras
+        marks.begin()
+        if moment := frame.moment:
+            self._draw_moment(moment)
+        if true_line := frame.experiment.true_line:
+            entry = Entry("line", look.true_line, "true line")
+            ends = marks.line("true", np.array([true_line[0], -1]), true_line[1], entry)
+            marks.label(ends, "true line", true_equation(true_line), look.true_line)
+        if extras.selected is not None and extras.selected < len(frame.experiment.dataset.y):
+            entry = Entry("s", look.curve, "selected", hollow=True)
+            marks.ring("selected", self._places(np.array([extras.selected])), entry, 22, 2)
+        marks.end()
 
-    @staticmethod
-    def marks(moment: Moment) -> bool:
-        """Whether mistakes are ringed: not if the rings would hide everything."""
-        return 0 < len(moment.focused.wrong_rows) <= _MOST_MARKS
+    def _draw_moment(self, moment: Moment) -> None:
+        wrong = moment.focused.wrong_rows
+        if len(wrong) <= _MOST_RINGS:
+            size = symbol_size(len(self._frame.experiment.dataset.y)) + 8
+            entry = Entry("ring", self._look.faint, "wrong now")
+            self._marks.ring("mistakes", self._places(wrong), entry, size)
+        if self._planar or moment.neuron is not None:
+            self._shade(moment)
+            self._draw_boundary(moment)
+        if self._planar:
+            self._draw_pins(moment)
+        if self._extras.explaining and moment.step:
+            self._draw_step(moment, moment.step)
+        if self._extras.proof and moment.neuron is not None:
+            self._draw_proof(moment, moment.neuron, self._extras.proof)
 
-    def _places(self, frame: Frame, rows: Array) -> Array:
-        dataset, moment = frame.experiment.dataset, frame.moment
-        if dataset.is_planar:
-            return self.scaled(dataset.x[rows])
+    def _places(self, rows: Array) -> Array:
+        dataset, moment = self._frame.experiment.dataset, self._frame.moment
+        if self._planar:
+            return dataset.x[rows]
         if moment is None or moment.positions is None:
             return geometry.NOTHING
         wanted = np.zeros(len(dataset.y), bool)
         wanted[rows] = True
-        return self.scaled(moment.positions[wanted[moment.problem.rows]])
+        return moment.positions[wanted[moment.problem.rows]]
 
-    def scaled(self, points: Array) -> Array:
-        """Points in the canvas's coordinates."""
-        with np.errstate(over="ignore"):
-            return np.clip(points / self.unit, -1e13, 1e13)
+    def _draw_boundary(self, moment: Moment) -> None:
+        marks, model, colour = self._marks, moment.focused.model, self._look.learned_line
+        if moment.neuron is None:
+            marks.borders("learned", model, Entry("line", colour, "the model's borders"))
+            return
+        title = (
+            "the neuron"
+            if moment.problem.neurons == 1
+            else moment.problem.coding.title(moment.neuron)
+        )
+        entry = Entry("line", colour, title)
+        if not self._planar:
+            marks.label(
+                marks.line("learned", np.array([0, 1]), 0, entry), title, "score = 0", colour
+            )
+            return
+        pairs = marks.borders("learned", model, entry)
+        marks.label(pairs, title, captions.boundary(moment), colour)
+        if not len(pairs):
+            has_line = model.weights[0, :-1].any()
+            marks.explain(
+                replace(entry, text=f"{title}: {'out of view' if has_line else 'no line'}")
+            )
+        elif not self._frame.step and moment.problem.neurons == 1 and model.is_straight:
+            self.handles = (
+                self._extras.handles
+                if self._extras.handles is not None
+                else (pairs[0] * (1 - _HANDLE_SHARES) + pairs[1] * _HANDLE_SHARES)
+            )
+            marks.ring("handles", self.handles, Entry("o", colour, "drag to move it"), 12)
 
-    def _segments(self, name: str, pairs: Array, stroke: Any) -> None:
-        if name not in self.lines:
-            layer = 6 if name == "learned" else 4
-            self.lines[name] = self._plot.add(pg.PlotCurveItem(), layer)
-        self.lines[name].setData(*self.scaled(pairs).T, connect="pairs", pen=stroke)
-        self._drawn.add(self.lines[name])
-
-    def _ring(self, name: str, places: Array, stroke: Any, size: int) -> None:
-        if name not in self.rings:
-            self.rings[name] = self._plot.add(pg.ScatterPlotItem(brush=None), 5)
-        ring = self.rings[name]
-        restyle(ring, stroke)
-        ring.setSize(size, update=False)
-        ring.setData(*places.T)
-        self._drawn.add(ring)
-
-    @property
-    def _area(self) -> Array:
-        """The view in the data's own units."""
-        with np.errstate(over="ignore"):
-            return np.clip(self._rectangle * self.unit[:, None], -8e307, 8e307)
-
-    def _line(self, name: str, slopes: Array, offset: float, stroke: Any) -> Array:
-        ends = geometry.line_within(slopes, offset, self._area)
-        self._segments(name, ends, stroke)
-        return ends
-
-    def _borders(self, name: str, model: Model, stroke: Any, level: float = 0) -> Array:
-        """Where the model's answer changes or, with a `level`, where one neuron scores that."""
-        if model.coding.neurons == 1 and not model.features.extras:
-            slopes, offsets = model.own_units()
-            return self._line(name, slopes[0], offsets[0] - level, stroke)
-
-        def classify(points: Array) -> Array:
-            return model.scores(points)[:, 0] >= level if level else model.predict(points)
-
-        with np.errstate(all="ignore"):
-            pairs = geometry.borders(classify, self._area)
-        self._segments(name, pairs, stroke)
-        return pairs
-
-    def _draw_models(self, frame: Frame, moment: Moment) -> None:
-        look = theme.current()
-        stroke = pen(look.learned_line, 2) if frame.step else pen(look.learned_line, 1.5, _DASH)
-        self._borders("learned", moment.focused.model, stroke)
-        for index, pinned in enumerate(frame.pinned.values()):
+    def _draw_pins(self, moment: Moment) -> None:
+        for index, (pin, name) in enumerate(
+            zip(self._frame.experiment.pins, self._extras.pin_names, strict=True)
+        ):
+            pinned = self._frame.pinned.get(pin)
             if pinned is None:
                 continue
             comparable, neuron = comparable_neuron(moment, pinned.problem)
             if comparable:
                 model = pinned.model if neuron is None else pinned.model.neuron(neuron)
-                self._borders(f"pin {index}", model, pen(look.pin_colour(index), 1.5))
+                self._marks.borders(
+                    f"pin {index}", model, Entry("line", self._look.pin_colour(index), name), 1.5
+                )
 
-    def _shade(self, moment: Moment, planar: bool) -> None:
-        look, model = theme.current(), moment.focused.model
+    def _shade(self, moment: Moment) -> None:
+        model, area = moment.focused.model, self._marks.area
+        if (square := self._extras.square) is not None:
+            square = square * self._marks.unit[:, None]
+            area = np.column_stack(
+                [np.maximum(area[:, 0], square[:, 0]), np.minimum(area[:, 1], square[:, 1])]
+            )
+            if (area[:, 0] >= area[:, 1]).any():
+                return
         size = max(24, int((_REGION_CELLS / model.coding.neurons) ** 0.5))
         with np.errstate(all="ignore"):
-            points = geometry.grid_points(self._area, size)
-            classes = model.predict(points) if planar else model.classes_for(points[:, 1:])
+            points = geometry.grid_points(area, size)
+            scores = model.scores(points) if self._planar else points[:, 1:]
+            classes, sureness = model.classes_for(scores), model.sureness(scores)
+        table = self._region_colours(moment)
+        image = table.view(np.uint32)[:, 0].take(classes).view(np.uint8).reshape(-1, 4)
+        if sureness is not None:
+            even = 1 / len(model.coding.classes)
+            strength = np.nan_to_num((sureness - even) / (1 - even))
+            image[:, 3] = image[:, 3] * strength * (_SUREST_OPACITY / _REGION_OPACITY)
+        self._marks.shade(image.reshape(size, size, 4), area)
+        meaning = "its answer" if sureness is None else "its answer, stronger where surer"
+        self._marks.explain(Entry("block", self._look.border, meaning))
+
+    def _region_colours(self, moment: Moment) -> Array:
+        """(classes + 1, 4) uint8. A tie, and a neuron's "rest" of several classes, get none."""
+        shown = moment.focused.model.coding.classes
         names, styles = moment.problem.coding.classes, class_styles(moment.problem)
-        table = np.zeros((len(model.coding.classes) + 1, 4), np.uint8)
-        for index, name in enumerate(model.coding.classes):
+        table = np.zeros((len(shown) + 1, 4), np.uint8)
+        for index, name in enumerate(shown):
             if name in names:
-                colour = look.class_colour(styles[names.index(name)])
+                colour = self._look.class_colour(styles[names.index(name)])
                 table[index] = *channels([colour])[0], _REGION_OPACITY
-        image = table.view(np.uint32)[:, 0].take(classes).view(np.uint8).reshape(size, size, 4)
-        self._regions.setImage(image, autoLevels=False, levels=None, rect=as_rect(self._rectangle))
-        self._drawn.add(self._regions)
+        return table
 
-    def _draw_step(self, frame: Frame, moment: Moment, planar: bool) -> None:
-        look, step, model = theme.current(), moment.step, moment.focused.model
-        if step:
-            self._ring("sample", self._places(frame, np.array([step.row])), pen(look.text, 2.5), 29)
-        if not planar:
+    def _draw_step(self, moment: Moment, step: Step) -> None:
+        look, marks, model = self._look, self._marks, moment.focused.model
+        entry = Entry("d", look.mark, "this step's sample", hollow=True)
+        marks.ring("sample", self._places(np.array([step.row])), entry, 32, 2)
+        if not self._planar:
             return
-        if step:
-            shown = (
-                slice(None) if moment.neuron is None else slice(moment.neuron, moment.neuron + 1)
-            )
-            before = replace(model, weights=step.before[shown])
-            self._borders("before", before, pen(look.faint, 1.5, _DOT))
-            # Pocket and averaged report other weights than the ones that the step moved.
-            model = replace(model, weights=step.after[shown])
-        ends = self._borders("after", model, pen(look.faint if step else look.canvas, 1))
-        if len(ends) and model.coding.neurons == 1 and not model.features.extras:
-            box = self._plot.box
-            pixel = np.diff(self._area)[:, 0] / [max(box.width(), 1), max(box.height(), 1)]
-            shaft = geometry.arrow(ends[0] / 2 + ends[1] / 2, model.own_units()[0][0], pixel)
-            self._segments("weight vector", shaft, pen(look.learned_line, 2))
+        shown = slice(None) if moment.neuron is None else slice(moment.neuron, moment.neuron + 1)
+        before, after = (replace(model, weights=w[shown]) for w in (step.before, step.after))
+        if not np.array_equal(before.weights, after.weights):
+            marks.borders("before", before, Entry("dotted", look.faint, "before this step"), 1.5)
+        if moment.run.settings.rule.detail:
+            marks.borders("after", after, Entry("dashed", look.faint, "the moving perceptron"), 1)
+        if model.is_straight:
+            self._draw_vectors(moment, before.own_units()[0][0], after)
 
-    def _draw_proof(self, frame: Frame, moment: Moment, proof: Advice) -> None:
-        look, problem = theme.current(), moment.problem
+    def _draw_vectors(self, moment: Moment, before: Array, after: Model) -> None:
+        """w, its change and their sum, from the origin if that is in view, else from the line."""
+        look, marks = self._look, self._marks
+        (slopes,), (offset,) = after.own_units()
+        area, pixel = marks.area, marks.pixel
+        ends = geometry.line_within(slopes, offset, area)
+        foot = ends.mean(axis=0) if len(ends) else area.mean(axis=1)
+        if (
+            (np.abs(area) > _ARROW_PIXELS * pixel[:, None]).all()
+            and (area[:, 0] < 0).all()
+            and (area[:, 1] > 0).all()
+        ):
+            foot = np.zeros(2)
+        old, new = geometry.on_screen(np.array([before, slopes]), pixel) * _ARROW_PIXELS
+        origin, settings = np.zeros(2), moment.run.settings
+        change = "η·e·x" if not (settings.penalty or settings.batched) else "update"
+        arrows = [("weight vector", origin, new, look.learned_line, "w")]
+        if np.hypot(*(new - old)) >= 3:
+            arrows = [
+                ("weight vector", origin, new, look.learned_line, f"w + {change}"),
+                ("change", old, new, look.mark, change),
+                ("old weights", origin, old, look.faint, "w"),
+            ]
+        for name, start, tip, colour, title in arrows:
+            pairs = foot + geometry.arrow(start, tip) * pixel
+            marks.segments(name, pairs, Entry("line", colour))
+            marks.label(pairs[:2], title, "", colour, middle=True)
+        if new.any() or old.any():
+            marks.explain(Entry("t2", look.faint, "arrows: weights, to a scale of their own"))
+
+    def _draw_proof(self, moment: Moment, neuron: int, proof: Advice) -> None:
+        marks, colour = self._marks, self._look.safe
         if proof.widest is not None:
             widest = replace(moment.focused.model, weights=proof.widest[None])
-            self._borders("widest", widest, pen(look.mark, 2))
+            marks.borders("widest", widest, Entry("dashed", colour, "the line with the widest gap"))
             for level in (-1, 1):
-                self._borders(f"margin {level}", widest, pen(look.mark, 1, _DOT), level)
-        if proof.overlap is not None and moment.neuron is not None:
-            signs, points = (
-                problem.signs(moment.neuron, proof.overlap),
-                problem.dataset.x[proof.overlap],
-            )
-            for sign in (-1, 1):
-                self._segments(
-                    f"hull {sign}", geometry.outline(points[signs == sign]), pen(look.mark, 2)
+                marks.borders(
+                    f"margin {level}", widest, Entry("dotted", colour, "the gap's edges"), 1, level
                 )
-            self._ring("overlap", self._places(frame, proof.overlap), pen(look.mark, 3), 25)
+        if proof.overlap is not None:
+            signs, points = moment.problem.signs(neuron, proof.overlap), self._places(proof.overlap)
+            for sign in (-1, 1):
+                hull = geometry.outline(points[signs == sign])
+                marks.segments(f"hull {sign}", hull, Entry("dashed", colour, "each class's hull"))
+            marks.ring(
+                "overlap",
+                points,
+                Entry("h", colour, "points that no line separates", hollow=True),
+                26,
+                2,
+            )

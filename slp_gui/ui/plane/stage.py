@@ -1,82 +1,104 @@
-"""The middle of the Plane tab: the tools, the canvas and its readout."""
+"""The middle of the Plane tab: the canvas with its key and its tools."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtGui import QPaintEvent, QResizeEvent
 
 from slp_gui.experiment.frame import Frame
-from slp_gui.experiment.text.wording import run_names
+from slp_gui.experiment.text import captions
 from slp_gui.ui.files.pictures import Figure
 from slp_gui.ui.plane.canvas import Canvas
 from slp_gui.ui.plane.overlay import class_styles
-from slp_gui.ui.plane.tools import TOOLS
-from slp_gui.ui.playback.neuron_choice import NeuronChoice
-from slp_gui.ui.playback.readout import Readout
+from slp_gui.ui.plane.tool_strip import ClassPicker, ToolStrip
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import ButtonRow, Choice, check_box, column, row, tool_button
-from slp_gui.ui.widgets.key import Key
+from slp_gui.ui.widgets.basic import column, paint_card, row
+from slp_gui.ui.widgets.key import Entry, Key
 
 
 class PlaneStage(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.canvas, self.key, self.readout = Canvas(session), Key(), Readout(session)
-        self.switch = ButtonRow(TOOLS, self._choose_tool)
-        self.label = Choice("Class to add", "The class of new points", {}, self._choose_label)
-        self.label.widened()
-        self.neuron = NeuronChoice(session)
-        self.fit = tool_button("Fit", "Show all the points", self.canvas.fit)
-        self.live = check_box(
-            "Live", "Retrain at once after every change, even in mid-drag", session.set_live
+        self.setProperty("classic", session.experiment.is_classic)
+        self.canvas, self.key = Canvas(session), Key()
+        self.figure = Figure("Canvas", self.canvas, self.key, grow=self.canvas)
+        self.figure.caption = lambda: captions.caption(session.frame)
+        self.strip = ToolStrip(self._choose_tool, self.canvas.fit)
+        beside = column(self.strip, None)
+        beside.setContentsMargins(0, theme.TIGHT, theme.TIGHT, 0)
+        self.setLayout(
+            row(self.figure, beside, margin=theme.TIGHT, gap=theme.TIGHT, grow=self.figure)
         )
-        self.figure = Figure("Canvas", self.key, self.canvas, self.readout, grow=self.canvas)
-        tools = row(self.switch, self.label, None, self.neuron, self.fit, self.live)
-        self.setLayout(column(tools, self.figure, grow=self.figure))
-        self.label.setMinimumWidth(50)
-        self.label.hide()
+        self.picker = ClassPicker(self, self._choose_label)
+        self._look: theme.Theme | None = None
+        self.canvas.drawn.connect(self._show_key)
         session.selected.connect(self.canvas.draw_overlay)
         session.advisor.changed.connect(self.redraw)
-        session.edited.connect(lambda: self.live.setChecked(session.player.live))
+        session.replaced.connect(self._suit_tool)
+
+    def _suit_tool(self) -> None:
+        """An empty canvas is there to be drawn on."""
+        self._set_tool("move" if len(self.session.experiment.dataset.y) else "add")
+
+    def _set_tool(self, tool: str) -> None:
+        self.canvas.tools.tool = tool
+        shape = Qt.CursorShape.ArrowCursor if tool == "move" else Qt.CursorShape.CrossCursor
+        self.canvas.viewport().setCursor(shape)
 
     def _choose_tool(self, tool: str) -> None:
-        self.canvas.tools.tool = tool
-        self.canvas.viewport().setCursor(
-            Qt.CursorShape.ArrowCursor if tool == "move" else Qt.CursorShape.CrossCursor
-        )
+        self._set_tool(tool)
         self.redraw()
 
     def _choose_label(self, label: int) -> None:
         self.canvas.tools.label = label
 
     def draw(self, frame: Frame) -> None:
-        look, dataset, tools = theme.current(), frame.experiment.dataset, self.canvas.tools
-        glyphs = theme.GLYPHS
-        self.switch.setVisible(dataset.is_planar)
-        self.label.setVisible(dataset.is_planar and tools.tool in ("add", "spray"))
-        self.label.offer(
-            {i: f"{glyphs[i % len(glyphs)]} {name}" for i, name in enumerate(dataset.classes)}
-        )
-        tools.label = min(tools.label, len(dataset.classes) - 1)
-        self.label.display(tools.label)
-        classes = list(enumerate(dataset.classes))
-        if moment := frame.moment:
-            problem = moment.problem
-            classes = list(zip(class_styles(problem), problem.coding.classes, strict=True))
-        entries = [
-            (f"{glyphs[i % len(glyphs)]} {name}", look.class_colour(i))
-            for i, name in classes[:: -1 if len(classes) == 2 else 1]
-        ]
-        if moment and frame.step and self.canvas.overlay.marks(moment):
-            entries.append(("○ misclassified", look.mark))
-        if moment and len(moment.problem.test):
-            entries.append(("hollow: held out", look.faint))
-        entries += [
-            (f"━ {name}", look.pin_colour(i))
-            for i, name in enumerate(run_names(frame.experiment, self.document.progress.course)[1:])
-        ]
-        advisor = self.session.advisor
-        if advisor.showing_proof and advisor.advice and advisor.advice.has_proof:
-            overlap = advisor.advice.widest is None
-            entries.append(("━ overlapping hulls" if overlap else "━ widest margin", look.mark))
-        self.key.display(entries)
+        dataset, tools = frame.experiment.dataset, self.canvas.tools
+        self.setProperty("classic", frame.experiment.is_classic)
+        if self._look is not theme.of(self):
+            self._look = theme.of(self)
+            self.canvas.restyle()
+            self.update()
+        self.strip.display(tools.tool, editable=dataset.is_planar)
+        drawing = dataset.is_planar and tools.tool in ("add", "spray")
+        tools.label = min(tools.label, len(dataset.classes))
+        if drawing:
+            self.picker.display(dataset, tools.label, self._look)
+        self.picker.setVisible(drawing)
+        self._place_picker()
         self.canvas.draw(frame)
+
+    def _place_picker(self) -> None:
+        self.picker.adjustSize()
+        self.picker.move(self.strip.x() - self.picker.width() - theme.TIGHT, self.strip.y())
+        covered = self.picker.geometry().translated(-self.canvas.mapTo(self, QPoint()))
+        self.canvas.keep_clear = [] if self.picker.isHidden() else [QRectF(covered)]
+
+    def _show_key(self) -> None:
+        frame, look = self.session.frame, theme.of(self)
+        dataset, moment = frame.experiment.dataset, frame.moment
+        styles = [index % len(theme.SYMBOLS) for index in range(len(dataset.classes))]
+        classes = list(zip(styles, dataset.classes, strict=True))
+        if moment:
+            classes = list(
+                zip(class_styles(moment.problem), moment.problem.coding.classes, strict=True)
+            )
+        entries = [
+            Entry(
+                theme.SYMBOLS[style],
+                look.class_colour(style),
+                f"class {name}" if len(name) < 3 else name,
+            )
+            for style, name in (reversed(classes) if len(classes) == 2 else classes)
+        ]
+        if moment and len(moment.problem.test):
+            entries.append(Entry("o", look.faint, "held out", hollow=True))
+        if moment and dataset.is_planar and len(moment.problem.rows) < len(dataset.y):
+            entries.append(Entry("x", look.faint, "other classes"))
+        self.key.display(entries + self.canvas.marks.key)
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        self._place_picker()
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        paint_card(self)

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QPointF, Qt
 from slp_gui.core.dataset import Array, Dataset
 from slp_gui.core.numbers import rounded
 from slp_gui.data import editing
+from slp_gui.ui.plane import geometry
 from slp_gui.ui.playback.session import Session
 
 TOOLS = {
@@ -28,7 +29,14 @@ _REACH, _SPRAY_PIXELS, _SLACK = 10, 14, 3
 _Gesture = Callable[[QPointF], None]
 
 
+def _cross(first: Array, second: Array) -> float:
+    """Positive if `second` points to the left of `first`."""
+    return float(first[0] * second[1] - first[1] * second[0])
+
+
 class Surface(Protocol):
+    handles: Array
+
     @property
     def pixel(self) -> Array: ...
     def point_at(self, position: QPointF) -> Array: ...
@@ -37,10 +45,13 @@ class Surface(Protocol):
 
 
 class Tools(QObject):
+    """label: the class of new points. handles: the starting line's, while the hand holds one."""
+
     def __init__(self, session: Session, surface: Surface) -> None:
         super().__init__(session)
         self.tool = "move"
         self.label = 1
+        self.handles: Array | None = None
         self._session, self._surface = session, surface
         self._random = np.random.default_rng()
         self._gesture: _Gesture | None = None
@@ -96,7 +107,7 @@ class Tools(QObject):
             self._edition = self._session.document.edition
 
     def cancel(self) -> None:
-        self._gesture = self._pending = None
+        self._gesture = self._pending = self.handles = None
         self._surface.hold(None)
 
     def _edit(self, title: str, make: Callable[[Dataset], Dataset]) -> None:
@@ -128,24 +139,41 @@ class Tools(QObject):
         return int(rows[distances.argmin()]) if len(rows) else None
 
     def _grab(self, point: Array) -> _Gesture:
-        session, row = self._session, self._nearest(point)
+        """A handle of the starting line comes first, then a point, then that line itself."""
+        session, handles, pixel = self._session, self._surface.handles, self._surface.pixel
+        for grabbed, pivot in zip(handles, handles[::-1], strict=True):
+            if np.hypot(*((grabbed - point) / pixel)) <= _REACH:
+                turn = _cross(
+                    (grabbed - pivot) / pixel, geometry.on_screen(self._normal()[None], pixel)[0]
+                )
+                return partial(self._turn_line, pivot, 1.0 if turn >= 0 else -1.0)
+        row = self._nearest(point)
         session.select(row)
-        moment = session.frame.moment
-        if session.experiment.dataset.is_planar:
-            if row is not None:
-                return partial(self._move, row)
-            if moment and moment.problem.neurons == 1 and not session.frame.step:
-                slopes, offsets = moment.focused.model.own_units()
-                normal = slopes[0]
-                with np.errstate(all="ignore"):
-                    gap = abs(normal[:2] @ point + offsets[0])
-                    if len(normal) == 2 and gap < _REACH * np.hypot(
-                        *(normal * self._surface.pixel)
-                    ):
-                        return lambda position: self._start_through(
-                            self._surface.point_at(position), normal
-                        )
+        if row is not None and session.experiment.dataset.is_planar:
+            return partial(self._move, row)
+        if len(handles):
+            along = (handles[1] - handles[0]) / pixel
+            if abs(_cross(along, (point - handles[0]) / pixel)) < _REACH * np.hypot(*along):
+                return partial(self._shift_line, self._normal())
         return partial(self._pan, point)
+
+    def _normal(self) -> Array:
+        """The slopes of the line on show."""
+        moment = self._session.frame.moment
+        return moment.focused.model.own_units()[0][0] if moment else np.zeros(2)
+
+    def _shift_line(self, normal: Array, position: QPointF) -> None:
+        self._start_through(self._surface.point_at(position), normal)
+
+    def _turn_line(self, pivot: Array, side: float, position: QPointF) -> None:
+        """With bias value 0, the line can turn only about the origin."""
+        point = self._surface.point_at(position)
+        if self._session.experiment.settings.bias_value == 0:
+            side *= 1.0 if point @ (point - pivot) >= 0 else -1.0
+            pivot = np.zeros(2)
+        self.handles = np.array([pivot, point])
+        across, up = side * (point - pivot)
+        self._start_through(pivot, np.array([-up, across]), unit_length=True)
 
     def _pan(self, grip: Array, position: QPointF) -> None:
         self._surface.pan(grip - self._surface.point_at(position))

@@ -11,7 +11,8 @@ class NeuronChoice(Choice):
         tip = "Whether the picture, the figures and the curves are of the whole model or one neuron"
         super().__init__("Neuron", tip, {}, session.player.choose_neuron)
         self._session = session
-        self.widened().setMinimumWidth(50)
+        self.widened().setMaximumWidth(260)
+        self.setMinimumWidth(110)
         self.hide()
         session.framed.connect(self._follow)
 

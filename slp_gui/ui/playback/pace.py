@@ -13,8 +13,8 @@ SPEEDS = {
     1.0: "1 step/s",
     5.0: "5 steps/s",
     50.0: "50 steps/s",
-    1e3: "1,000 steps/s",
-    1e5: "100,000 steps/s",
+    1e3: "1,000/s",
+    1e5: "100,000/s",
     FLAT_OUT: "Flat out",
 }
 

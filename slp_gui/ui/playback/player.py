@@ -72,7 +72,7 @@ class Player(QObject):
     @property
     def stoppable(self) -> bool:
         unfinished = self._document.midway and not self._document.end_seen
-        return self.playing or unfinished or not self.settled
+        return self.playing or self.comparing or unfinished or not self.settled
 
     def follow(self, change: Change) -> None:
         """The document has changed."""
@@ -122,8 +122,9 @@ class Player(QObject):
             self.refresh()
 
     def stop(self) -> None:
-        """End the run at the moment on show, or give up replaying one."""
+        """End the run and the pinned ones at the moments on show, or give up replaying one."""
         self._halt()
+        self._document.stop_pins()
         if self._same_run:
             self._document.stop()
         elif self._document.progress.steps:

@@ -1,6 +1,8 @@
 """Scrubbing, playing and stepping through a run."""
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLayout
 
 from slp_gui.core.learning.timescale import share_at, step_at
 from slp_gui.experiment.frame import Frame
@@ -8,10 +10,13 @@ from slp_gui.experiment.moves import UNITS
 from slp_gui.ui.playback.pace import SPEEDS
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
-from slp_gui.ui.widgets.basic import Choice, JumpSlider, Line, described, row, tool_button
-from slp_gui.ui.widgets.icons import icon
+from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.basic import FAINT, Choice, column, label, row
+from slp_gui.ui.widgets.icons import IconButton
+from slp_gui.ui.widgets.sliders import JumpSlider
 
 _NOTCHES = 10_000
+_ONE_LINE, _NARROWEST = 640, 400
 
 
 class Timeline(View):
@@ -27,20 +32,25 @@ class Timeline(View):
         # Nearly all steps on images change nothing.
         self.unit.display("update" if session.experiment.images else "step")
         self.buttons = {
-            "start": tool_button(
-                "Go to start", "Go to the start (Shift+F7)", lambda: player.seek(0)
+            "start": IconButton(
+                "start", "Go to start", "Go to the start (Shift+F7)", lambda: player.seek(0)
             ),
-            "back": tool_button("Step back", "Step back (F7)", lambda: self.step(forward=False)),
-            "play": tool_button("Play", "Play or pause", self._toggle),
-            "forward": tool_button(
-                "Step forward", "Step forward (F8)", lambda: self.step(forward=True)
+            "back": IconButton(
+                "back", "Step back", "Step back (F7)", lambda: self.step(forward=False)
             ),
-            "end": tool_button("Go to end", "Go to the end (Shift+F8)", player.skip_to_end),
+            "play": IconButton("play", "Play", "Train, or pause", self._toggle),
+            "forward": IconButton(
+                "forward", "Step forward", "Step forward (F8)", lambda: self.step(forward=True)
+            ),
+            "end": IconButton("end", "Go to end", "Go to the end (Shift+F8)", player.skip_to_end),
+            "stop": IconButton(
+                "stop", "Stop", "End the run, and any pinned ones, here (Shift+F5)", player.stop
+            ),
         }
         self.buttons["back"].setAutoRepeat(True)
         self.buttons["forward"].setAutoRepeat(True)
-        self.slider = described(
-            JumpSlider(Qt.Orientation.Horizontal),
+        self.buttons["play"].hide()
+        self.slider = JumpSlider(
             "Timeline",
             "Drag to any moment of the run. The start is stretched, since most happens early.",
         )
@@ -48,27 +58,58 @@ class Timeline(View):
         self.slider.setSingleStep(_NOTCHES // 200)
         self.slider.setPageStep(_NOTCHES // 10)
         self.slider.valueChanged.connect(self._scrub)
-        self.position = Line("Position")
+        self.slider.setMinimumWidth(60)
+        self.position = label(role=FAINT)
+        self.position.setAccessibleName("Position")
+        self.position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.speed = Choice(
             "Speed",
             "How fast a run is shown. Watchable takes a few seconds.",
             SPEEDS,
             player.set_speed,
         ).widened()
-        layout = row(*self.buttons.values(), self.unit, self.slider, self.position, self.speed)
-        layout.setStretchFactor(self.slider, 1)
-        layout.setStretchFactor(self.position, 1)
+        keys = row(*self.buttons.values(), gap=0)
+        self._first_line = row(
+            keys, self.unit, self.slider, self.position, self.speed, grow=self.slider
+        )
+        self._second_line = row()
+        layout = column(self._second_line, self._first_line, gap=0)
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(layout)
-        self._shown_playing = False
-        self._set_icons()
         player.mode_changed.connect(self.redraw)
+
+    def offer_play(self, on: bool) -> None:
+        """Only where the dock's Train button is out of sight."""
+        play = self.buttons["play"]
+        appearing = on and play.isHidden()
+        play.setVisible(on)
+        if appearing:
+            play.setFocus()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.scaled(_NARROWEST), super().minimumSizeHint().height())
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        """Where it is narrow, the slider and the position get a line of their own."""
+        narrow = self.width() < theme.scaled(_ONE_LINE)
+        if narrow and not self._second_line.count():
+            self._second_line.addWidget(self.slider, 1)
+            self._second_line.addWidget(self.position)
+            self._first_line.insertStretch(2, 1)
+        elif not narrow and self._second_line.count():
+            self._first_line.takeAt(2)
+            self._first_line.insertWidget(2, self.slider, 1)
+            self._first_line.insertWidget(3, self.position)
 
     def step(self, *, forward: bool) -> None:
         self.session.player.step_by(self.unit.value, forward)
 
     def _toggle(self) -> None:
         player = self.session.player
-        (player.pause if player.playing else player.play)()
+        if player.playing:
+            player.pause()
+        else:
+            player.play()
 
     def _scrub(self, notch: int) -> None:
         if run := self.session.frame.run:
@@ -79,30 +120,22 @@ class Timeline(View):
                 step = min(run.latest.step, step + (nudge > 0.004) - (nudge < -0.004))
             self.session.player.seek(step)
 
-    def _set_icons(self) -> None:
-        for name, each in self.buttons.items():
-            each.setIcon(icon("pause" if name == "play" and self._shown_playing else name))
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange and self.layout():
-            self._set_icons()
-
     def draw(self, frame: Frame) -> None:
-        player, evaluation = self.session.player, frame.evaluation
-        if player.playing != self._shown_playing:
-            self._shown_playing = player.playing
-            self._set_icons()
-        total = evaluation.run.latest.step if evaluation else 0
+        player, run = self.session.player, frame.run
+        self.buttons["play"].shape = "pause" if player.playing else "play"
+        self.buttons["play"].update()
+        self.buttons["stop"].setEnabled(player.stoppable)
+        total = run.latest.step if run else 0
         self.slider.setEnabled(total > 0)
         if not self.slider.isSliderDown() and (player.settled or player.playing or not total):
             self.slider.blockSignals(True)
             self.slider.setValue(round(_NOTCHES * share_at(frame.step, total)))
             self.slider.blockSignals(False)
-        if evaluation and total:
-            run = evaluation.run
-            last = f"{run.epoch_of(total):,}" if run.ending else f"≤ {run.settings.epochs:,}"
-            self.position.setText(
-                f" epoch {run.epoch_of(frame.step):,} of {last} · step {frame.step:,}"
-            )
+        self.position.setText(f"step {frame.step:,}")
+        # Room for the last step, so that the slider stays still as the number grows.
+        widest = f"step {10 ** len(str(total)) - 1:,}".replace("9", "0")
+        self.position.setFixedWidth(self.fontMetrics().horizontalAdvance(widest) + 4)
+        if run and run.ending:
+            self.position.setToolTip(f"The run has {total:,} steps, one for each sample shown")
         else:
-            self.position.setText(" not started")
+            self.position.setToolTip("A step shows the neuron one sample")

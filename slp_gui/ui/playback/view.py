@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from slp_gui.experiment.frame import Frame
 from slp_gui.ui.playback.session import Session
+from slp_gui.ui.widgets.basic import LOOK_CHANGES
 
 
 class View(QWidget):
@@ -28,5 +29,5 @@ class View(QWidget):
         self.draw(self.session.frame)
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange) and self.isVisible():
+        if event.type() in LOOK_CHANGES and self.isVisible():
             QTimer.singleShot(0, self, self.redraw)

@@ -4,30 +4,40 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Protocol
 
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabWidget, QWidget
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
 
 from slp_gui.core.errors import Watch
 from slp_gui.core.learning.run import Run
 from slp_gui.core.learning.state import State
 from slp_gui.data.spreadsheet import Row, point_rows
-from slp_gui.experiment.format.reader import load
 from slp_gui.experiment.lessons import lessons
 from slp_gui.experiment.text.tables import curve_rows, weight_rows
 from slp_gui.ui.files.actions import FileActions, recent_files
 from slp_gui.ui.files.animation import export_animation
 from slp_gui.ui.files.exports import export_rows
+from slp_gui.ui.files.picture_sizes import add_size_menu
 from slp_gui.ui.files.pictures import Figure
 from slp_gui.ui.inspector.pages import PAGES
 from slp_gui.ui.inspector.step import StepPage
 from slp_gui.ui.plane.stage import PlaneStage
+from slp_gui.ui.playback.view import View
 from slp_gui.ui.shell import help_dialogs
+from slp_gui.ui.shell.columns import Columns
+from slp_gui.ui.shell.looks import Looks
 from slp_gui.ui.shell.workspace import Workspace
-from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets import style, theme
 from slp_gui.ui.widgets.basic import commit_typing
 
 _Key = QKeySequence.StandardKey
 _Condition = Callable[[Workspace], object]
+
+
+def _keys_for(keys: str | _Key) -> list[QKeySequence]:
+    """Alternatives are parted by semicolons."""
+    if not isinstance(keys, str):
+        return [QKeySequence(keys)]
+    return [QKeySequence(each) for each in keys.split("; ") if each]
 
 
 def _has_run(workspace: Workspace) -> bool:
@@ -36,6 +46,15 @@ def _has_run(workspace: Workspace) -> bool:
 
 def _on_plane(workspace: Workspace) -> bool:
     return isinstance(workspace.stage, PlaneStage)
+
+
+def _has_page(name: str, workspace: Workspace) -> bool:
+    return name in workspace.inspector.names
+
+
+def _fit(workspace: Workspace) -> None:
+    if isinstance(workspace.stage, PlaneStage):
+        workspace.stage.canvas.fit()
 
 
 def _figure(workspace: Workspace) -> Figure:
@@ -50,34 +69,24 @@ def _export_run(
     stem: str, rows: Callable[[Run, State, Watch], Iterable[Row]], workspace: Workspace
 ) -> None:
     if evaluation := workspace.session.frame.evaluation:
-        export_rows(workspace, stem, partial(rows, evaluation.run, evaluation.state))
+        export_rows(workspace.centre, stem, partial(rows, evaluation.run, evaluation.state))
 
 
 def _export_points(workspace: Workspace) -> None:
-    export_rows(workspace, "points", partial(point_rows, workspace.session.experiment.dataset))
-
-
-def _open_trace(workspace: Workspace) -> None:
-    if isinstance(page := workspace.inspector.page("step"), StepPage):
-        page.open_trace()
-
-
-def _compare(action: Callable[[], None], workspace: Workspace) -> None:
-    action()
-    workspace.inspector.page("compare")
+    export_rows(
+        workspace.centre, "points", partial(point_rows, workspace.session.experiment.dataset)
+    )
 
 
 class Shell(Protocol):
     """What the menus need of the main window."""
 
     files: FileActions
-    tabs: QTabWidget
-    large_text: bool
+    columns: Columns
+    looks: Looks
 
     @property
     def workspace(self) -> Workspace | None: ...
-    def set_theme(self, name: str) -> None: ...
-    def set_large_text(self, large: bool) -> None: ...
 
 
 class Menus:
@@ -92,13 +101,13 @@ class Menus:
         self._edit(bar.addMenu("&Edit"))
         self._run(bar.addMenu("&Run"))
         menu = bar.addMenu("&Lessons")
-        for number, (title, path) in enumerate(lessons().items(), 1):
-            open_lesson = partial(shell.files.take_up_preset, partial(load, path))
-            self._add(menu, f"lesson-{number}", title, open_lesson)
+        for number, title in enumerate(lessons()):
+            self._add(menu, f"lesson-{number}", title, partial(shell.files.open_lesson, number))
         self._view(bar.addMenu("&View"))
         menu = bar.addMenu("&Help")
+        self._add(menu, "manual", "&Manual", partial(help_dialogs.manual, window), "Ctrl+Shift+H")
         list_keys = partial(help_dialogs.shortcuts, window, self.actions.values())
-        self._add(menu, "shortcuts", "&Shortcuts", list_keys, "F1")
+        self._add(menu, "shortcuts", "&Shortcuts", list_keys, "F1; Ctrl+/")
         self._add(menu, "about", "&About", partial(help_dialogs.about, window))
 
     def _add(
@@ -117,7 +126,8 @@ class Menus:
         action = menu.addAction(text)
         action.setObjectName(text.replace("&", "").rstrip("…"))
         self.actions[name] = action
-        action.setShortcut(QKeySequence(keys))
+        action.setShortcuts(_keys_for(keys))
+        self._window.addAction(action)  # So that its keys work while the menu bar is hidden.
         if tip:
             action.setToolTip(
                 f"{tip} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
@@ -145,6 +155,10 @@ class Menus:
         workspace = self._shell.workspace
         for action, when in self._conditions:
             action.setEnabled(bool(workspace and when(workspace)))
+        columns = self._shell.columns
+        self.actions["controls"].setChecked(columns.controls_wanted)
+        self.actions["inspector"].setChecked(columns.side_wanted)
+        self._leave.setEnabled(columns.presenting)
         if workspace:
             stack = workspace.session.document.undo_stack
             for name, entries in (("undo", stack.done), ("redo", stack.undone)):
@@ -176,6 +190,7 @@ class Menus:
             lambda w: export_animation(w.session.player, w.stage.figure),
             when=_has_run,
         )
+        add_size_menu(export)
         export.addSeparator()
         add(export, "points", "P&oints…", _export_points, when=_on_plane)
         add(export, "curves", "&Curves…", partial(_export_run, "curves", curve_rows), when=_has_run)
@@ -186,7 +201,7 @@ class Menus:
             partial(_export_run, "weights", weight_rows),
             when=_has_run,
         )
-        add(export, "trace", "&Trace…", _open_trace, when=_has_run)
+        add(export, "trace", "&Trace…", self._open_trace, when=_has_run)
         menu.addSeparator()
         self._add(menu, "quit", "&Quit", window.close, "Ctrl+Q")
 
@@ -207,14 +222,14 @@ class Menus:
             _Key.Undo,
             when=lambda w: w.session.document.undo_stack.done,
         )
-        redo = add(
+        add(
             menu,
             "redo",
             "&Redo",
             lambda w: self._shell.files.travel(w.session.document, back=False),
+            "Ctrl+Shift+Z; Ctrl+Y",
             when=lambda w: w.session.document.undo_stack.undone,
         )
-        redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
         menu.addSeparator()
         add(menu, "copy", "&Copy picture", lambda w: _figure(w).copy(), "Ctrl+Shift+C")
         self._add(menu, "paste", "&Paste a table", self._shell.files.paste, _Key.Paste)
@@ -239,7 +254,7 @@ class Menus:
             "train",
             "&Train",
             lambda w: w.session.player.train(),
-            "F5",
+            "F5; Ctrl+Return",
             "Train, or go on after a pause",
         )
         add(
@@ -247,7 +262,7 @@ class Menus:
             "pause",
             "&Pause",
             lambda w: w.session.player.pause(),
-            "F6",
+            "F6; Ctrl+J",
             "Hold the run where it is",
             going,
         )
@@ -256,7 +271,7 @@ class Menus:
             "stop",
             "&Stop",
             lambda w: w.session.player.stop(),
-            "Shift+F5",
+            "Shift+F5; Ctrl+.",
             "End the run here",
             lambda w: w.session.player.stoppable,
         )
@@ -269,65 +284,106 @@ class Menus:
             "Go back to the starting weights",
         )
         menu.addSeparator()
-        add(menu, "back", "Step &back", lambda w: w.timeline.step(forward=False), "F7")
-        add(menu, "forward", "Step &forward", lambda w: w.timeline.step(forward=True), "F8")
-        add(menu, "start", "Go to st&art", lambda w: w.session.player.seek(0), "Shift+F7")
-        add(menu, "end", "Go to &end", lambda w: w.session.player.skip_to_end(), "Shift+F8")
+        add(menu, "back", "Step &back", lambda w: w.timeline.step(forward=False), "F7; Ctrl+B")
+        add(menu, "forward", "Step &forward", lambda w: w.timeline.step(forward=True), "F8; Ctrl+F")
+        add(
+            menu,
+            "start",
+            "Go to st&art",
+            lambda w: w.session.player.seek(0),
+            "Shift+F7; Ctrl+Shift+B",
+        )
+        add(
+            menu,
+            "end",
+            "Go to &end",
+            lambda w: w.session.player.skip_to_end(),
+            "Shift+F8; Ctrl+Shift+F",
+        )
         menu.addSeparator()
         add(
             menu, "live", "&Live", lambda w: w.session.set_live(not w.session.player.live), "Ctrl+L"
         ).setCheckable(True)
-        add(menu, "pin", "P&in this run", lambda w: _compare(w.session.document.pin, w), "Ctrl+P")
+        add(
+            menu,
+            "pin",
+            "P&in this run",
+            lambda w: self._compare(w.session.document.pin, w),
+            "Ctrl+P",
+        )
         add(
             menu,
             "every-algorithm",
             "Run e&very algorithm",
-            lambda w: _compare(w.session.compare_algorithms, w),
+            lambda w: self._compare(w.session.compare_algorithms, w),
         )
 
+    def _page(self, name: str, workspace: Workspace) -> View:
+        self._shell.columns.open_side()
+        return workspace.inspector.page(name)
+
+    def _open_trace(self, workspace: Workspace) -> None:
+        if isinstance(page := self._page("step", workspace), StepPage):
+            page.open_trace()
+
+    def _compare(self, action: Callable[[], None], workspace: Workspace) -> None:
+        action()
+        self._page("compare", workspace)
+
+    def _toggle_note(self, workspace: Workspace) -> None:
+        self._shell.columns.open_side()
+        workspace.note.toggle()
+
     def _view(self, menu: QMenu) -> None:
-        shell, add = self._shell, self._add_for_tab
+        columns, add = self._shell.columns, self._add_for_tab
         for index, title in enumerate(("&Plane", "&Digits")):
             self._add(
                 menu,
                 f"tab-{index}",
                 title,
-                partial(shell.tabs.setCurrentIndex, index),
+                partial(columns.tabs.setCurrentIndex, index),
                 f"Ctrl+{index + 1}",
             )
         menu.addSeparator()
-        for number, name in enumerate(PAGES, 1):
+        for number, (name, page) in enumerate(PAGES.items(), 1):
+            has_it = partial(_has_page, name)
             add(
                 menu,
                 f"page-{name}",
-                f"{PAGES[name].title} page",
-                partial(lambda page, w: w.inspector.page(page), name),
+                f"{page.title} page",
+                partial(self._page, name),
                 f"Alt+{number}",
-                when=partial(lambda page, w: page in w.inspector.names, name),
+                when=has_it,
             )
-        add(menu, "note", "&Note", lambda w: w.note.toggle())
-        add(
-            menu,
-            "fit",
-            "&Fit the points",
-            lambda w: w.stage.canvas.fit() if isinstance(w.stage, PlaneStage) else None,
-            "Ctrl+0",
-            when=_on_plane,
-        )
+        add(menu, "note", "&Note", self._toggle_note)
+        add(menu, "fit", "&Fit the points", _fit, "Ctrl+0", when=_on_plane)
         menu.addSeparator()
-        looks = QActionGroup(menu)
-        for name, look in theme.THEMES.items():
-            action = looks.addAction(
-                self._add(menu, f"theme-{name}", look.title, partial(shell.set_theme, name))
+        self._add(menu, "controls", "&Controls", columns.toggle_controls, "Ctrl+[").setCheckable(
+            True
+        )
+        self._add(menu, "inspector", "&Inspector", columns.toggle_side, "Ctrl+]").setCheckable(True)
+        self._add(menu, "present", "P&resent", columns.toggle_presenting, "F11; Ctrl+Shift+P")
+        self._leave = QShortcut(QKeySequence("Esc"), self._window, columns.toggle_presenting)
+        menu.addSeparator()
+        self._looks(menu)
+
+    def _looks(self, menu: QMenu) -> None:
+        looks, group = self._shell.looks, QActionGroup(menu)
+        titles = {style.SYSTEM: "Follow the &system"} | {
+            name: t.title for name, t in theme.THEMES.items()
+        }
+        for name, title in titles.items():
+            action = group.addAction(
+                self._add(menu, f"theme-{name}", title, partial(looks.set_theme, name))
             )
             action.setCheckable(True)
-            action.setChecked(look is theme.current())
+            action.setChecked(name == looks.theme)
         large = self._add(
             menu,
             "large-text",
             "&Large text",
-            lambda: shell.set_large_text(large.isChecked()),
+            lambda: looks.set_large_text(large.isChecked()),
             "Ctrl+T",
         )
         large.setCheckable(True)
-        large.setChecked(shell.large_text)
+        large.setChecked(looks.large_text)

@@ -4,12 +4,11 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QKeyEvent,
     QKeySequence,
-    QMouseEvent,
     QPainter,
     QPaintEvent,
     QPalette,
@@ -22,14 +21,19 @@ from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
     QComboBox,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
     QLineEdit,
+    QProgressBar,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
-    QSlider,
     QStyle,
+    QStyleOptionComboBox,
+    QStyleOptionFrame,
+    QTabBar,
     QTableView,
     QToolButton,
     QVBoxLayout,
@@ -37,12 +41,15 @@ from PySide6.QtWidgets import (
 )
 
 from slp_gui.core.errors import InputError
+from slp_gui.ui.widgets import theme
 from slp_gui.ui.widgets.fitting import FittingDelegate, fitted
 
 _W = TypeVar("_W", bound=QWidget)
 _L = TypeVar("_L", bound=QBoxLayout)
 Item = QWidget | QLayout | None
 """None stands for a stretch."""
+_CHOICE_TRIM = 36
+LOOK_CHANGES = (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.StyleChange)
 FAINT, WARNING = QPalette.ColorRole.PlaceholderText, QPalette.ColorRole.BrightText
 ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
@@ -59,9 +66,15 @@ def described(widget: _W, name: str, tip: str) -> _W:
     return widget
 
 
-def _filled(layout: _L, items: tuple[Item, ...], margin: int, grow: QWidget | None) -> _L:
+def of_kind(kind: str, widget: _W) -> _W:
+    """The widget, in one of the looks that `style.py` defines."""
+    widget.setProperty("kind", kind)
+    return widget
+
+
+def _filled(layout: _L, items: tuple[Item, ...], margin: int, gap: int, grow: QWidget | None) -> _L:
     layout.setContentsMargins(margin, margin, margin, margin)
-    layout.setSpacing(4)
+    layout.setSpacing(gap)
     for item in items:
         if item is None:
             layout.addStretch(1)
@@ -72,12 +85,16 @@ def _filled(layout: _L, items: tuple[Item, ...], margin: int, grow: QWidget | No
     return layout
 
 
-def row(*items: Item, margin: int = 0, grow: QWidget | None = None) -> QHBoxLayout:
-    return _filled(QHBoxLayout(), items, margin, grow)
+def row(
+    *items: Item, margin: int = 0, gap: int = theme.GAP, grow: QWidget | None = None
+) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, margin, gap, grow)
 
 
-def column(*items: Item, margin: int = 0, grow: QWidget | None = None) -> QVBoxLayout:
-    return _filled(QVBoxLayout(), items, margin, grow)
+def column(
+    *items: Item, margin: int = 0, gap: int = theme.GAP, grow: QWidget | None = None
+) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, margin, gap, grow)
 
 
 def shared(layout: _L, *shares: int) -> _L:
@@ -105,6 +122,20 @@ def label(text: str = "", *, wrap: bool = False, role: QPalette.ColorRole | None
     return widget
 
 
+def paint_card(widget: QWidget) -> None:
+    """The rounded ground of a picture."""
+    area = QRectF(widget.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
+    with QPainter(widget) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(theme.current().border)
+        painter.setBrush(QColor(theme.of(widget).canvas))
+        painter.drawRoundedRect(area, theme.CORNER, theme.CORNER)
+
+
+def heading(text: str) -> QLabel:
+    return of_kind("heading", label(text.upper()))
+
+
 class Line(QLabel):
     """One line of text that may change with every frame and never pushes the layout about."""
 
@@ -112,20 +143,18 @@ class Line(QLabel):
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.colour: str | None = None
 
     def sizeHint(self) -> QSize:
-        return QSize(0, self.fontMetrics().height() + 2)
+        return QSize(0, self.fontMetrics().height() + 2 + self.contentsMargins().top())
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            if self.colour:
-                painter.setPen(self.colour)
-            text = fitted(self.fontMetrics(), self.text(), self.width())
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+            painter.setPen(theme.of(self).text)
+            text = fitted(self.fontMetrics(), self.text(), self.contentsRect().width())
+            painter.drawText(self.contentsRect(), Qt.AlignmentFlag.AlignVCenter, text)
 
 
 def button(text: str, tip: str, clicked: Callable[[], object]) -> QPushButton:
@@ -142,21 +171,13 @@ def tool_button(text: str, tip: str, clicked: Callable[[], object]) -> QToolButt
     return widget
 
 
-def outlined(widget: _W) -> _W:
-    """The style draws tick boxes a shade darker than the window, which a dark window would hide."""
-    palette = QPalette()
-    palette.setColor(QPalette.ColorRole.Window, QColor("#c4c8ce"))
-    widget.setPalette(palette)
-    return widget
-
-
 def check_box(text: str, tip: str, clicked: Callable[[bool], object]) -> QCheckBox:
-    widget = described(outlined(QCheckBox(text)), text, tip)
+    widget = described(QCheckBox(text), text, tip)
     widget.clicked.connect(lambda: clicked(widget.isChecked()))
     return widget
 
 
-class ButtonRow(QWidget):
+class ButtonRow(QFrame):
     """A row of buttons of which one is down. `options` has each id's title and tooltip."""
 
     def __init__(
@@ -165,23 +186,42 @@ class ButtonRow(QWidget):
         super().__init__()
         self._group = QButtonGroup(self)
         self.buttons = {
-            name: tool_button(title, tip, partial(chosen, name))
+            name: of_kind("segment", tool_button(title, tip, partial(chosen, name)))
             for name, (title, tip) in options.items()
         }
         for each in self.buttons.values():
             each.setCheckable(True)
             self._group.addButton(each)
         self._group.buttons()[0].setChecked(True)
-        self._group.buttonToggled.connect(lambda *_: self.update())
-        self.setLayout(row(*self.buttons.values()))
-        self.setContentsMargins(0, 0, 0, 2)
+        of_kind("strip", self).setLayout(row(*self.buttons.values(), margin=2, gap=2))
 
-    def paintEvent(self, _event: QPaintEvent) -> None:
-        down = next(each for each in self.buttons.values() if each.isChecked())
-        with QPainter(self) as painter:
-            painter.fillRect(
-                down.x(), self.height() - 2, down.width(), 2, self.palette().highlight()
-            )
+
+def tab_bar(name: str) -> QTabBar:
+    bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+    bar.setAccessibleName(name)
+    bar.setElideMode(Qt.TextElideMode.ElideNone)
+    return bar
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    """`content`, which scrolls if it is too tall."""
+    area = of_kind("bare", QScrollArea(widgetResizable=True))
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(of_kind("page", content))
+    return area
+
+
+def progress_bar(tip: str) -> QProgressBar:
+    return described(QProgressBar(textVisible=False, maximum=100), "Progress", tip)
+
+
+def chain_after(previous: QWidget, late: QWidget) -> None:
+    """Put the controls of a widget that was built late in their place for the Tab key."""
+    for control in late.findChildren(QWidget):
+        if control.focusPolicy() & Qt.FocusPolicy.TabFocus and control.window() is late.window():
+            QWidget.setTabOrder(previous, control)
+            previous = control
 
 
 class Choice(QComboBox):
@@ -218,6 +258,22 @@ class Choice(QComboBox):
     def display(self, value: Any) -> None:
         self.setCurrentIndex(list(self._options).index(value) if value in self._options else 0)
 
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 500))
+        super().showPopup()
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        """A name that is too long ends in dots."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        option.currentText = fitted(
+            self.fontMetrics(), option.currentText, self.width() - _CHOICE_TRIM
+        )
+        style = self.style()
+        with QPainter(self) as painter:
+            style.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option, painter, self)
+            style.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling the dock must not change the settings that pass under the pointer."""
         if self.hasFocus():
@@ -236,10 +292,13 @@ class Field(QLineEdit):
         described(self, name, tip)
         self._entered, self._in_force = entered, ""
         self.setMinimumWidth(40)
+        self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.editingFinished.connect(self.commit)
 
     def sizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance("0" * 8), super().sizeHint().height())
+        return QSize(
+            self.fontMetrics().horizontalAdvance("Auto 2.1e−77") + 16, super().sizeHint().height()
+        )
 
     def event(self, event: QEvent) -> bool:
         """Once a value is entered, Undo belongs to the experiment and not to the field's text."""
@@ -255,6 +314,22 @@ class Field(QLineEdit):
         if not self.isModified() and text != self.text():
             self.setText(text)
             self.setCursorPosition(0)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Long text is shortened until it is edited: cut off, 1.5e−17 would read 1.5."""
+        room = self.width() - 2 * theme.GAP
+        if self.hasFocus() or self.fontMetrics().horizontalAdvance(self.text()) <= room:
+            super().paintEvent(event)
+            return
+        option = QStyleOptionFrame()
+        self.initStyleOption(option)
+        with QPainter(self) as painter:
+            self.style().drawPrimitive(
+                QStyle.PrimitiveElement.PE_PanelLineEdit, option, painter, self
+            )
+            text = fitted(self.fontMetrics(), self.text().replace("-", "−"), room, rounding=True)
+            painter.drawText(self.rect().adjusted(0, 0, -theme.GAP, 0), self.alignment(), text)
 
     def commit(self) -> None:
         typed, retyped = self.text(), self.isModified()
@@ -267,22 +342,17 @@ class Field(QLineEdit):
             self.display(self._in_force)
 
 
-class JumpSlider(QSlider):
-    """A click anywhere on it takes the handle there."""
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        handle = self.style().pixelMetric(QStyle.PixelMetric.PM_SliderLength, None, self)
-        place, span = round(event.position().x()) - handle // 2, self.width() - handle
-        self.setSliderPosition(
-            QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), place, span)
-        )
-        super().mousePressEvent(event)
-
-
 def commit_typing() -> None:
     """A shortcut moves no focus, so a number that is being typed would be left behind."""
     if isinstance(field := QApplication.focusWidget(), Field):
         field.commit()
+
+
+def fit_height(view: QTableView, lines: int) -> None:
+    """Make a table as tall as this many lines, with its heading and room for a scroll bar."""
+    line = view.fontMetrics().height() + theme.GAP
+    view.verticalHeader().setDefaultSectionSize(line)
+    view.setFixedHeight(lines * line + view.horizontalHeader().sizeHint().height() + 12)
 
 
 def table(name: str, tip: str) -> QTableView:
@@ -292,8 +362,10 @@ def table(name: str, tip: str) -> QTableView:
     view.setItemDelegate(FittingDelegate(view))
     view.setTabKeyNavigation(False)
     view.setWordWrap(False)
+    view.setShowGrid(False)
+    view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
     view.verticalHeader().hide()
-    view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 6)
+    view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 8)
     view.horizontalHeader().setStretchLastSection(True)
     view.horizontalHeader().setHighlightSections(False)
     view.horizontalHeader().setResizeContentsPrecision(20)

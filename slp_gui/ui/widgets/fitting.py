@@ -2,8 +2,8 @@
 
 import re
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QFontMetrics
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtGui import QFontMetrics, QFontMetricsF
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from slp_gui.core.numbers import short
@@ -22,7 +22,9 @@ def _with_fewer_digits(text: str, digits: int) -> str:
     return _DECIMAL.sub(shorter, text)
 
 
-def fitted(metrics: QFontMetrics, text: str, width: float, *, rounding: bool = False) -> str:
+def fitted(
+    metrics: QFontMetrics | QFontMetricsF, text: str, width: float, *, rounding: bool = False
+) -> str:
     """The text, or as much as fits and then dots. A number is shown whole or not at all.
 
     rounding: decimals may first lose their last digits.
@@ -50,3 +52,11 @@ class FittingDelegate(QStyledItemDelegate):
         if option.rect.width() > 0 and not wraps:
             width = option.rect.width() - _CELL_PADDING
             option.text = fitted(option.fontMetrics, option.text, width, rounding=True)
+
+    def sizeHint(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> QSize:
+        """For the whole text, however narrow the cell is now."""
+        unbounded = QStyleOptionViewItem(option)
+        unbounded.rect = QRect()
+        return super().sizeHint(unbounded, index) + QSize(_CELL_PADDING, 0)

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt
 from PySide6.QtGui import QGuiApplication
 
 from slp_gui.core.dataset import Array
+from slp_gui.core.numbers import rounded, short
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import described
+from slp_gui.ui.widgets.basic import LOOK_CHANGES, described
 from slp_gui.ui.widgets.fitting import fitted
 
 pg.setConfigOptions(imageAxisOrder="row-major", antialias=True)
@@ -36,8 +37,17 @@ def unit_for(values: Array) -> float:
     return float(10.0 ** max(-307, int(np.floor(np.log10(size)))))
 
 
+def round_values(low: float, high: float, most: float, least_step: float = 0.0) -> list[float]:
+    """Up to about `most` values in the range, at multiples of 1, 2 or 5 times a power of ten."""
+    rough = (high - low) / most or 1.0
+    power = 10.0 ** np.floor(np.log10(rough))
+    step = max(least_step, next(power * f for f in (1, 2, 5, 10) if power * f >= rough))
+    multiples = np.arange(np.ceil(low / step - 1e-9), np.floor(high / step + 1e-9) + 1)
+    return [rounded(value, 15) for value in (step * multiples).tolist()]
+
+
 def in_units(name: str, unit: float) -> str:
-    return name if unit == 1 else f"{name} (× {unit:.0e})"
+    return name if unit == 1 else f"{name} (× {short(unit)})"
 
 
 class Plot(pg.PlotWidget):
@@ -53,13 +63,13 @@ class Plot(pg.PlotWidget):
         self.box.disableAutoRange()
         self.plotItem.hideButtons()
         self.plotItem.layout.setContentsMargins(2, 8, 14, 2)
-        self.setMinimumHeight(110)
+        self.setMinimumHeight(90)
         self._titles = {"bottom": "", "left": ""}
         for side in self._titles:
             self.getAxis(side).enableAutoSIPrefix(False)
-            self.getAxis(side).setStyle(maxTickLevel=1, maxTextLevel=1)
+            self.getAxis(side).setStyle(maxTickLevel=1, maxTextLevel=1, tickLength=0)
         self.getAxis("bottom").setStyle(hideOverlappingLabels=False)
-        self._restyle()
+        self.restyle()
 
     def add(self, item: Any, layer: int = 0) -> Any:
         item.setZValue(layer)
@@ -69,7 +79,7 @@ class Plot(pg.PlotWidget):
     def name_axes(self, bottom: str, left: str) -> None:
         if self._titles != (titles := {"bottom": bottom, "left": left}):
             self._titles = titles
-            self._restyle()
+            self.restyle()
 
     def show_range(self, x: tuple[float, float], y: tuple[float, float]) -> None:
         if not np.allclose(self.box.targetRange(), [x, y], rtol=1e-9, atol=0):
@@ -82,20 +92,25 @@ class Plot(pg.PlotWidget):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
-            self._restyle()
+        if event.type() in LOOK_CHANGES:
+            self.restyle()
 
-    def _restyle(self) -> None:
+    def sizeHint(self) -> QSize:
+        """Small, or a page would scroll to give it more. Layouts stretch it."""
+        return QSize(200, theme.scaled(130))
+
+    def restyle(self) -> None:
         if self._titles is None:
             return
-        look = theme.current()
+        look = theme.of(self)
+        small = theme.sized(self.font(), theme.SMALL)
         self.setBackground(look.canvas)
         for side, title in self._titles.items():
             axis = self.getAxis(side)
-            axis.setPen(pen(look.faint))
+            axis.setPen(pen(look.border))
             axis.setTextPen(look.faint)
-            axis.setTickFont(self.font())
-            axis.label.setFont(self.font())
+            axis.setTickFont(small)
+            axis.label.setFont(small)
             axis.setLabel(
-                html.escape(fitted(self.fontMetrics(), title, _LONGEST_TITLE)), color=look.text
+                html.escape(fitted(self.fontMetrics(), title, _LONGEST_TITLE)), color=look.faint
             )

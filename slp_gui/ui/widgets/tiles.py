@@ -85,14 +85,13 @@ class TileGrid(QWidget):
         (height, width), line = shapes[0], self.fontMetrics().height()
         rows = max(tile.row + tile.span for tile in self.tiles)
         columns = max(tile.column + tile.span for tile in self.tiles)
-        room = QRectF(self.rect()).adjusted(
-            4, 6, -4 - self._bar_width, -line - 2 if self._has_bar else -2
-        )
-        below = 2 if room.height() / rows < 2.2 * line else line * (0.8 if rows > 5 else 1) + 3
+        room = self._room
+        below = line * (0.8 if rows > 5 else 1) + 3 if self._captioned(rows) else 2
         scale = max(
             0.01, min((room.width() / columns - 4) / width, (room.height() / rows - below) / height)
         )
-        pitch = QPointF(min(room.width() / columns, scale * width + 26), scale * height + below)
+        across = min(room.width() / columns, max(scale * width + 26, self._caption_room))
+        pitch = QPointF(across, scale * height + below)
         corner = room.center() - QPointF(pitch.x() * columns, pitch.y() * rows) / 2
         areas = []
         for tile in self.tiles:
@@ -102,6 +101,34 @@ class TileGrid(QWidget):
                 QRectF(left, corner.y() + tile.row * pitch.y(), factor * width, factor * height)
             )
         return areas
+
+    @property
+    def _room(self) -> QRectF:
+        foot = self.fontMetrics().height() + 2 if self._has_bar else 2
+        return QRectF(self.rect()).adjusted(4, 6, -4 - self._bar_width, -foot)
+
+    def _captioned(self, rows: int) -> bool:
+        return self._room.height() / rows >= 2.2 * self.fontMetrics().height()
+
+    def _paint_caption(self, painter: QPainter, tile: Tile, area: QRectF) -> None:
+        """An enlarged tile has no neighbour beside its caption."""
+        metrics = painter.fontMetrics()
+        width = max(area.width() + 10, self._caption_room - theme.TIGHT)
+        if tile.span > 1:
+            width = max(width, min(metrics.horizontalAdvance(tile.caption), 2 * area.width()))
+        left = max(area.center().x() - width / 2, 2)
+        caption = fitted(metrics, tile.caption, width, rounding=True)
+        painter.drawText(
+            QRectF(left, area.bottom() + 1, width, metrics.height()), _CENTRED, caption
+        )
+
+    @property
+    def _caption_room(self) -> float:
+        """In a single row, the tiles move as far apart as their captions need."""
+        if any(tile.row for tile in self.tiles):
+            return 0
+        widest = max(self.fontMetrics().horizontalAdvance(tile.caption) for tile in self.tiles)
+        return min(widest + theme.MARGIN, (self.width() - 8 - self._bar_width) / len(self.tiles))
 
     @property
     def _bar_width(self) -> int:
@@ -146,14 +173,8 @@ class TileGrid(QWidget):
                     area,
                     picture(tile.image, _largest([tile.image]) if tile.own_scale else self.limit),
                 )
-                if area.height() > 1.2 * line:
-                    metrics, width = painter.fontMetrics(), int(area.width()) + 10
-                    caption = fitted(metrics, tile.caption, width, rounding=True)
-                    painter.drawText(
-                        QRectF(area.left() - 5, area.bottom() + 1, width, metrics.height()),
-                        _CENTRED,
-                        caption,
-                    )
+                if tile.span > 1 or self._captioned(rows):
+                    self._paint_caption(painter, tile, area)
                 chosen = tile.neuron is not None and tile.neuron == self._selected
                 painter.setPen(
                     QPen(

@@ -1,18 +1,17 @@
-"""The controls that are always in view: data, classes, algorithm, rate, bias value and epochs."""
+"""The dock's first section: which data, and which of its classes."""
 
 from functools import partial
 
-from slp_gui.core.numbers import exact, short
-from slp_gui.core.rules import SQUARED_LOSS
+from slp_gui.core.numbers import count
 from slp_gui.core.settings import SETTINGS
 from slp_gui.data.generators import GENERATORS
 from slp_gui.experiment import presets
 from slp_gui.experiment.experiment import Experiment
-from slp_gui.ui.controls.form import Form
-from slp_gui.ui.controls.rate_slider import RateSlider
+from slp_gui.ui.controls.form import Fold, Form
+from slp_gui.ui.controls.more import RecipeForm
 from slp_gui.ui.files.actions import FileActions
 from slp_gui.ui.playback.session import Session
-from slp_gui.ui.widgets.basic import FAINT, Choice, Field, boxed, column, label, row, tool_button
+from slp_gui.ui.widgets.basic import FAINT, Choice, boxed, button, label, row
 
 _OWN, _OPEN, _MNIST = "own", "open", "mnist"
 _SOME_CLASSES = {"pair": "A pair", "single": "One against the rest"}
@@ -22,24 +21,32 @@ def _many_classes(experiment: Experiment) -> bool:
     return len(experiment.dataset.classes) > 2
 
 
-class Basics(Form):
+def _size_of(experiment: Experiment) -> str:
+    dataset = experiment.dataset
+    if dataset.image_shape:
+        height, width = dataset.image_shape
+        return f"{count(len(dataset.y), 'image')} of {width} × {height}"
+    return f"{count(len(dataset.y), 'row')}, {count(len(dataset.features), 'feature')}"
+
+
+class DataSection(Form):
     def __init__(self, session: Session, files: FileActions) -> None:
         super().__init__(session)
         self._files = files
+        self.add_heading("Data")
         self.data = Choice("Data", "What the neuron learns from", {}, self._choose_data)
-        self.add("Data", self.data, self._show_data)
+        self.add("", self.data, self._show_data)
+        size = label(wrap=True, role=FAINT)
+        self.add("", size, lambda e: size.setText(_size_of(e)), lambda e: not e.is_random)
+        new_data = button(
+            "New data", "Draw fresh points by the next seed", session.document.draw_new_data
+        )
+        self.recipe = Fold(
+            "Data recipe", "How the points are generated", lambda: RecipeForm(session), new_data
+        )
+        self.add("", self.recipe, when=lambda experiment: experiment.is_random)
         self._add_classes()
-        for name, setting in SETTINGS.items():
-            if name == "learning_rate":
-                self._add_rate()
-            elif setting.basic and name not in ("classes", "multiclass"):
-                self.add_setting(name)
-        session.framed.connect(self._show_rate)
         self.follow()
-
-    def follow(self) -> None:
-        super().follow()
-        self.controls["algorithm"].setToolTip(self.session.experiment.settings.rule.summary)
 
     def _show_data(self, experiment: Experiment) -> None:
         if experiment.images:
@@ -71,14 +78,12 @@ class Basics(Form):
             "First class", "In a pair, the negative class", {}, self._choose_classes
         )
         self.second = Choice("Second class", "The positive class", {}, self._choose_classes)
-        self.add("Classes", self.mode, self._show_classes, _many_classes)
+        self.add("", self.mode, self._show_classes, _many_classes)
         self._and = label("and")
         picks = row(self.first, self._and, self.second)
         picks.setStretchFactor(self.first, 1)
         picks.setStretchFactor(self.second, 1)
-        self.add(
-            "", boxed(picks), lambda _: None, lambda e: _many_classes(e) and e.settings.classes
-        )
+        self.add("", boxed(picks), when=lambda e: _many_classes(e) and e.settings.classes)
 
     def _show_classes(self, experiment: Experiment) -> None:
         settings, classes = experiment.settings, experiment.dataset.classes
@@ -107,39 +112,3 @@ class Basics(Form):
         if first == second:
             first, second = before[::-1]  # Choosing the other one's class swaps the two.
         self.change(classes=(first, second) if mode == "pair" else (first,))
-
-    def _add_rate(self) -> None:
-        session = self.session
-        self.rate = Field(
-            "Learning rate",
-            "The size of an update. Leave it empty for a safe one.",
-            self._type_rate,
-        )
-        self.rate.refused.connect(session.refused)
-        self.auto = tool_button(
-            "Auto", "Let the app choose a safe rate", lambda: self._type_rate("")
-        )
-        field = boxed(row(self.rate, self.auto))
-        field.setFocusProxy(self.rate)
-        self.add("Learning rate", field, lambda _: self._show_rate())
-        self.slider = RateSlider(lambda rate: session.document.change(learning_rate=rate))
-        self.safe = label(role=FAINT)
-        marked = boxed(column(self.slider, self.safe))
-        self.add("", marked, lambda _: None, lambda e: e.settings.rule.loss is SQUARED_LOSS)
-
-    def _type_rate(self, text: str) -> None:
-        self.change(learning_rate=SETTINGS["learning_rate"].parse(text))
-
-    def _show_rate(self) -> None:
-        settings, moment = self.session.experiment.settings, self.session.frame.moment
-        run = moment.run if moment else None
-        in_use = run.rates[-1][1] if run and run.settings == settings else None
-        rate = settings.learning_rate
-        typed = rate is not None and in_use in (None, rate)
-        self.rate.display(exact(rate) if rate is not None and typed else "")
-        self.rate.setPlaceholderText(f"Auto ({short(in_use)})" if in_use and not typed else "Auto")
-        self.auto.setVisible(typed)
-        limit = moment.safe_rate if moment else None
-        if in_use and limit:
-            self.slider.display(in_use, limit)
-        self.safe.setText(f"Safe below {short(limit, 2)}" if limit else "")
