@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from slp_gui.core.analysis import equations
 from slp_gui.core.analysis.curves import running_counts
 from slp_gui.core.analysis.diagnosis.diagnose import Diagnosis, diagnose
 from slp_gui.core.analysis.evaluation import Evaluation
@@ -15,7 +16,7 @@ from slp_gui.core.numbers import count, percent, short
 from slp_gui.core.rules import SQUARED_LOSS
 from slp_gui.core.settings import SETTINGS
 from slp_gui.experiment.experiment import Experiment
-from slp_gui.experiment.text import equations, wording
+from slp_gui.experiment.text import wording
 
 _MOST_LISTED = 100
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from slp_gui.core.analysis import projection
 from slp_gui.core.analysis.curves import CurveMeter, Curves
+from slp_gui.core.analysis.equations import Boundary, boundary_of
 from slp_gui.core.analysis.evaluation import Evaluation
 from slp_gui.core.classes import sides_of
 from slp_gui.core.dataset import Array
@@ -15,7 +16,6 @@ from slp_gui.core.learning.state import State
 from slp_gui.core.learning.trace import Step, step_between
 from slp_gui.core.problem import Problem
 from slp_gui.experiment.experiment import Experiment, Pin
-from slp_gui.experiment.text.equations import Boundary, boundary_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +43,10 @@ class Moment:
 
     @classmethod
     def of(cls, run: Run, state: State, neuron: int | None, explained: bool) -> "Moment":
-        problem = run.problem
-        evaluation = focused = Evaluation.of(run, state)
+        problem, known = run.problem, None
+        if problem.neurons == 1 and not problem.features.images:
+            known = run.model(state).encoded_scores(problem.encoded, problem.rows)
+        evaluation = focused = Evaluation.of(run, state, scores=known)
         if problem.neurons == 1:
             neuron = 0
         elif neuron is None or neuron >= problem.neurons or problem.coding.joint:
@@ -57,7 +59,9 @@ class Moment:
         if problem.features.images:
             accuracy = _neuron_accuracy(evaluation)
         elif neuron is not None:
-            scores = focused.model.encoded_scores(problem.encoded, problem.rows)[:, 0]
+            if known is None:
+                known = focused.model.encoded_scores(problem.encoded, problem.rows)
+            scores = known[:, 0]
             boundary = boundary_of(focused.model, problem, scores)
             if not problem.dataset.is_planar:
                 positions = projection.beside_scores(problem, focused.model.weights[0], scores)

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from slp_gui.core.analysis.equations import boundary_of, digits_for_scores, equation, weighted_sum
 from slp_gui.core.classes import sides_of
-from slp_gui.experiment.text.equations import boundary_of, digits_for_scores, equation, weighted_sum
 from tests.core.test_rules import any_of
 from tests.samples import points, run_of
 

@@ -153,7 +153,7 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_window_goes_on(user, mo
         failures.report_errors(user.window)
         patch.setattr(Run, "advance", lambda *_: 1 / 0)
         user.click("Train")
-        wait(lambda: user.window.findChild(QMessageBox).isVisible())
+        wait(lambda: any(box.isVisible() for box in user.window.findChildren(QMessageBox)))
         for _ in range(20):
             breathe()
     assert str(failures.log_path()) in user.window.findChild(QMessageBox).text()

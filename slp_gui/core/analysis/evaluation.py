@@ -85,10 +85,16 @@ class Evaluation:
     test: Tally | None
 
     @classmethod
-    def of(cls, run: Run, state: State, neuron: int | None = None) -> "Evaluation":
+    def of(
+        cls, run: Run, state: State, neuron: int | None = None, scores: Array | None = None
+    ) -> "Evaluation":
+        """scores: the focus's, where the caller has them already."""
         focus = Focus.on(run.problem, neuron)
         model = focus.part_of(run.model(state))
-        predicted = model.predict_encoded(run.problem.encoded, focus.rows, thread_count())
+        if scores is None:
+            predicted = model.predict_encoded(run.problem.encoded, focus.rows, thread_count())
+        else:
+            predicted = model.classes_for(scores)
         train, test = (
             Tally(int(np.count_nonzero(wrong)), len(wrong))
             for wrong in np.split(predicted != focus.truth, [focus.train_count])

@@ -1,11 +1,11 @@
 """A moment in words: the large figures, the status, and the sentences under a picture."""
 
+from slp_gui.core.analysis.equations import true_equation
 from slp_gui.core.learning.run import Ending
 from slp_gui.core.numbers import count, percent
 from slp_gui.core.settings import SETTINGS, Settings
 from slp_gui.experiment.experiment import Experiment
 from slp_gui.experiment.frame import Frame, Moment
-from slp_gui.experiment.text.equations import true_equation
 from slp_gui.experiment.text.wording import ENDINGS, outcome
 
 _STARTS = {"zeros": "zero start", "uniform": "random start", "normal": "tiny random start"}

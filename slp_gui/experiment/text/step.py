@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from slp_gui.core.analysis.equations import equation
 from slp_gui.core.dataset import Array
 from slp_gui.core.learning.run import Run
 from slp_gui.core.learning.trace import Step
 from slp_gui.core.numbers import full
 from slp_gui.core.rules import LOG_LOSS, SQUARED_LOSS
-from slp_gui.experiment.text.equations import equation
 
 _MOST_INPUTS = 6
 _MOST_NEURONS = 10

@@ -1,18 +1,12 @@
-"""The inspector's tabs. A page is built when first opened, to keep start-up short."""
+"""The inspector's tabs. A page is imported and built when first opened, to keep start-up short."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from slp_gui.ui.inspector.compare import ComparePage
-from slp_gui.ui.inspector.curves import CurvesPage
-from slp_gui.ui.inspector.points import PointsPage
-from slp_gui.ui.inspector.result import ResultPage
-from slp_gui.ui.inspector.step import StepPage
-from slp_gui.ui.inspector.sweep import SweepPage
-from slp_gui.ui.inspector.weights import WeightsPage
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets.basic import ButtonRow, chain_after, column, row, scrolling, tab_bar
@@ -26,23 +20,37 @@ class Page:
 
     title: str
     tip: str
-    build: Callable[[Session], View]
     tab: str
 
 
 PAGES = {
-    "curves": Page("Curves", "Mistakes and error, epoch by epoch", CurvesPage, "curves"),
-    "points": Page("Points", "Each sample's score; type points here", PointsPage, "points"),
-    "step": Page("Step", "The current step, written out", StepPage, "step"),
-    "weights": Page("Weights", "The weights and their path over the error", WeightsPage, "weights"),
-    "compare": Page("Compare", "Pin runs and compare them", ComparePage, "study"),
-    "sweep": Page("Sweep", "Try many learning rates and bias values", SweepPage, "study"),
-    "result": Page("Result", "How the run came out", ResultPage, "result"),
+    "curves": Page("Curves", "Mistakes and error, epoch by epoch", "curves"),
+    "points": Page("Points", "Each sample's score; type points here", "points"),
+    "step": Page("Step", "The current step, written out", "step"),
+    "weights": Page("Weights", "The weights and their path over the error", "weights"),
+    "compare": Page("Compare", "Pin runs and compare them", "study"),
+    "sweep": Page("Sweep", "Try many learning rates and bias values", "study"),
+    "result": Page("Result", "How the run came out", "result"),
 }
 """In the order of their keys, from Alt+1."""
 _TABS = ("result", "curves", "step", "weights", "points", "study")
 _STUDY = ("Study", "Many runs at once")
 _STUDIES = {name: (page.title, page.tip) for name, page in PAGES.items() if page.tab == "study"}
+
+
+def _built(name: str, session: Session) -> View:
+    from slp_gui.ui.inspector import compare, curves, points, result, step, sweep, weights
+
+    kinds: dict[str, Callable[[Session], View]] = {
+        "curves": curves.CurvesPage,
+        "points": points.PointsPage,
+        "step": step.StepPage,
+        "weights": weights.WeightsPage,
+        "compare": compare.ComparePage,
+        "sweep": sweep.SweepPage,
+        "result": result.ResultPage,
+    }
+    return kinds[name](session)
 
 
 class Inspector(QWidget):
@@ -64,8 +72,11 @@ class Inspector(QWidget):
         self.setLayout(column(self.bar, row(self.studies, None), self._stack, grow=self._stack))
         self.bar.setCurrentIndex(self.tabs.index("curves"))
         self.bar.currentChanged.connect(self._open_current)
-        # Plots are slow to make, and would lengthen the pause in which the whole tab is made.
-        QTimer.singleShot(_FIRST_PAGE_MS, self, self._open_current)
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        """Plots are slow to make, so the first page waits until the rest is on screen."""
+        if not self._pages:
+            QTimer.singleShot(_FIRST_PAGE_MS, self, self._open_current)
 
     def _open_current(self) -> None:
         tab = self.tabs[self.bar.currentIndex()]
@@ -74,7 +85,7 @@ class Inspector(QWidget):
     def page(self, name: str) -> View:
         """Bring the page to the front."""
         if name not in self._pages:
-            self._pages[name] = PAGES[name].build(self._session)
+            self._pages[name] = _built(name, self._session)
             self._holders[name] = scrolling(self._pages[name])
             self._stack.addWidget(self._holders[name])
             chain_after(self.studies.buttons["sweep"], self._pages[name])

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QHeaderView, QLabel
 
+from slp_gui.core.analysis.equations import true_equation
 from slp_gui.experiment.frame import Frame, Moment
 from slp_gui.experiment.text import captions
-from slp_gui.experiment.text.equations import true_equation
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets import theme

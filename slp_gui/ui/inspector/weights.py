@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QBoxLayout, QHeaderView
 
+from slp_gui.core.analysis.equations import FEWEST_DIGITS
 from slp_gui.core.analysis.weight_space import SURFACE_ROWS
 from slp_gui.core.numbers import short
 from slp_gui.experiment.frame import Frame, Moment
-from slp_gui.experiment.text.equations import FEWEST_DIGITS
 from slp_gui.ui.files.pictures import Figure
 from slp_gui.ui.inspector.weight_space import Route, Slice, WeightSpace, slice_of
 from slp_gui.ui.playback.session import Session

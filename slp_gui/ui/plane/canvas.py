@@ -194,7 +194,7 @@ class Canvas(Plot):
             QRectF(x - 8, y - 8, 16, 16) for x, y in self.marks.in_scene(self.handles).tolist()
         ]
         if self.grid:
-            taken += self.grid.number_strips()
+            taken += self.grid.number_strips
         self.labels.display(
             self.marks.labels, self.marks.in_scene(self._sample), taken + self.keep_clear
         )

@@ -27,6 +27,7 @@ class Grid(QGraphicsItem):
         self._names = ("", "")
         self.square: Array | None = None
         self._bounds = QRectF()
+        self.number_strips: list[QRectF] = []
         self.setZValue(-1000)
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         plot.scene().addItem(self)
@@ -55,7 +56,7 @@ class Grid(QGraphicsItem):
         if margins != layout.getContentsMargins():
             layout.setContentsMargins(*margins)
         self.prepareGeometryChange()
-        self._bounds = QRectF(self._plot.rect())
+        self._bounds, self.number_strips = QRectF(self._plot.rect()), self._number_strips()
         self.update()
 
     def boundingRect(self) -> QRectF:
@@ -89,7 +90,7 @@ class Grid(QGraphicsItem):
         (left, right), (low, high) = self._range().tolist()
         return QRectF(QPointF(*self._place(left, high)), QPointF(*self._place(right, low)))
 
-    def number_strips(self) -> list[QRectF]:
+    def _number_strips(self) -> list[QRectF]:
         """Where the numbers and names stand, if that is within the view."""
         if self.square is None:
             return []

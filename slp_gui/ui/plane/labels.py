@@ -14,6 +14,7 @@ from slp_gui.ui.widgets.plot import Plot
 _PADDING = 4
 _STAYING = 2.5
 """A label moves only to a place that hides this many points fewer."""
+_PER_RANK = 0.2
 _COVERING = 1_000
 
 
@@ -60,42 +61,29 @@ class Labels(QGraphicsItem):
 
     def _place(self, label: Label, points: Array, taken: list[QRectF]) -> bool:
         """Whether there was room for it."""
-        view = self._plot.box.sceneBoundingRect()
-        if self._size(label)[0] > 0.6 * view.width():
+        view, size = self._plot.box.sceneBoundingRect(), self._size(label)
+        if size[0] > 0.6 * view.width():
             return False
-        places = self._places(label, view)
-        costs = {rank: _cost(place, points, taken) + 0.2 * rank for rank, place in places.items()}
         # An export has a view of its own size, and must not move the labels on screen.
         which = (label.title, round(view.height()))
-        if self._choices.get(which) in costs:
-            costs[self._choices[which]] -= _STAYING
-        if not costs or min(costs.values()) > _COVERING / 2:
-            return False
-        best = self._choices[which] = min(costs, key=costs.__getitem__)
-        self.placed.append((label, places[best]))
-        self._bounds |= places[best]
-        return True
+        ranks = {rank: _PER_RANK * rank for rank in range(2 * len(label.anchors))}
+        if self._choices.get(which) in ranks:
+            ranks[self._choices[which]] -= _STAYING
+        least, best = _COVERING / 2, None
+        for rank, handicap in sorted(ranks.items(), key=lambda item: item[1]):
+            if handicap < least and (place := _beside(label, rank, size, view)):
+                cost = handicap + _cost(place, points, taken)
+                if cost < least:
+                    least, best, self._choices[which] = cost, place, rank
+        if best:
+            self.placed.append((label, best))
+            self._bounds |= best
+        return best is not None
 
     def _size(self, label: Label) -> tuple[float, float]:
         bold, plain = map(QFontMetricsF, self._fonts)
         width = max(bold.horizontalAdvance(label.title), plain.horizontalAdvance(label.detail))
         return width + 2 * _PADDING, bold.height() * (2 if label.detail else 1) + _PADDING
-
-    def _places(self, label: Label, view: QRectF) -> dict[int, QRectF]:
-        """Those that are clear of its line, by rank."""
-        width, height = self._size(label)
-        normal = np.array([label.along[1], -label.along[0]])
-        offset = normal * (abs(normal[0]) * width / 2 + abs(normal[1]) * height / 2 + _PADDING)
-        places = {}
-        for rank, anchor in enumerate(label.anchors):
-            for side, (x, y) in enumerate((anchor + offset, anchor - offset)):
-                left = min(max(x - width / 2, view.left()), view.right() - width)
-                top = min(max(y - height / 2, view.top()), view.bottom() - height)
-                # Pushed back into the view, it may have come to lie across its line.
-                middle = np.array([left + width / 2, top + height / 2])
-                if abs((middle - anchor) @ normal) >= np.hypot(*offset) - 2 * _PADDING:
-                    places[2 * rank + side] = QRectF(left, top, width, height)
-        return places
 
     def paint(self, painter: QPainter, *_: object) -> None:
         backing = QColor(theme.of(self._plot).canvas)
@@ -111,6 +99,18 @@ class Labels(QGraphicsItem):
                 metrics = QFontMetricsF(font)
                 painter.drawText(QPointF(area.left() + _PADDING, top + metrics.ascent()), text)
                 top += metrics.height()
+
+
+def _beside(label: Label, rank: int, size: tuple[float, float], view: QRectF) -> QRectF | None:
+    """Each anchor has two ranks, one for each side. None if the view pushes it across its line."""
+    (width, height), (x, y) = size, label.anchors[rank // 2].tolist()
+    side = -1 if rank % 2 else 1
+    across, down = side * label.along[1], -side * label.along[0]
+    reach = abs(across) * width / 2 + abs(down) * height / 2 + _PADDING
+    left = min(max(x + across * reach - width / 2, view.left()), view.right() - width)
+    top = min(max(y + down * reach - height / 2, view.top()), view.bottom() - height)
+    distance = (left + width / 2 - x) * across + (top + height / 2 - y) * down
+    return QRectF(left, top, width, height) if distance >= reach - 2 * _PADDING else None
 
 
 def _cost(place: QRectF, points: Array, others: list[QRectF]) -> float:

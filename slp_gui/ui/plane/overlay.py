@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from slp_gui.core.analysis.equations import true_equation
 from slp_gui.core.classes import REST
 from slp_gui.core.dataset import Array
 from slp_gui.core.learning.trace import Step
@@ -12,7 +13,6 @@ from slp_gui.core.problem import Problem
 from slp_gui.experiment.frame import Frame, Moment
 from slp_gui.experiment.framing import comparable_neuron
 from slp_gui.experiment.text import captions
-from slp_gui.experiment.text.equations import true_equation
 from slp_gui.ui.plane import geometry
 from slp_gui.ui.plane.dots import channels, symbol_size
 from slp_gui.ui.plane.marks import Marks
@@ -75,11 +75,11 @@ class Overlay:
         marks.end()
 
     def _draw_moment(self, moment: Moment) -> None:
-        wrong = moment.focused.wrong_rows
-        if len(wrong) <= _MOST_RINGS:
+        result = moment.focused
+        if result.train.wrong + (result.test.wrong if result.test else 0) <= _MOST_RINGS:
             size = symbol_size(len(self._frame.experiment.dataset.y)) + 8
             entry = Entry("ring", self._look.faint, "wrong now")
-            self._marks.ring("mistakes", self._places(wrong), entry, size)
+            self._marks.ring("mistakes", self._places(result.wrong_rows), entry, size)
         if self._planar or moment.neuron is not None:
             self._shade(moment)
             self._draw_boundary(moment)
@@ -156,8 +156,7 @@ class Overlay:
                 return
         size = max(24, int((_REGION_CELLS / model.coding.neurons) ** 0.5))
         with np.errstate(all="ignore"):
-            points = geometry.grid_points(area, size)
-            scores = model.scores(points) if self._planar else points[:, 1:]
+            scores = self._grid_scores(model, area, size)
             classes, sureness = model.classes_for(scores), model.sureness(scores)
         table = self._region_colours(moment)
         image = table.view(np.uint32)[:, 0].take(classes).view(np.uint8).reshape(-1, 4)
@@ -168,6 +167,14 @@ class Overlay:
         self._marks.shade(image.reshape(size, size, 4), area)
         meaning = "its answer" if sureness is None else "its answer, stronger where surer"
         self._marks.explain(Entry("block", self._look.border, meaning))
+
+    def _grid_scores(self, model: Model, area: Array, size: int) -> Array:
+        """A straight boundary needs no pass through the model's features, which is slower."""
+        if self._planar and not model.is_straight:
+            return model.scores(geometry.grid_points(area, size))
+        (slopes,), (offset,) = model.own_units() if self._planar else ([(0, 1)], [0])
+        across, up = geometry.grid_axes(area, size)
+        return np.add.outer(slopes[1] * up + offset, slopes[0] * across).reshape(-1, 1)
 
     def _region_colours(self, moment: Moment) -> Array:
         """(classes + 1, 4) uint8. A tie, and a neuron's "rest" of several classes, get none."""

@@ -3,6 +3,7 @@
 import sys
 import traceback
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from types import TracebackType
 
@@ -32,15 +33,17 @@ def _log(details: str) -> str:
 
 def report_errors(window: QWidget) -> None:
     """One dialog serves all, so an error that repeats in every frame cannot bury the window."""
-    box = QMessageBox(window)
-    box.setIcon(QMessageBox.Icon.Critical)
-    box.setWindowTitle(APP_NAME)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setWindowModality(Qt.WindowModality.NonModal)
+
+    @cache
+    def box() -> QMessageBox:
+        made = QMessageBox(QMessageBox.Icon.Critical, APP_NAME, "", parent=window)
+        made.setTextFormat(Qt.TextFormat.PlainText)
+        made.setWindowModality(Qt.WindowModality.NonModal)
+        return made
 
     def show(text: str) -> None:
-        box.setText(text)
-        box.show()
+        box().setText(text)
+        box().show()
 
     def report(
         kind: type[BaseException], error: BaseException, trace: TracebackType | None
@@ -52,6 +55,6 @@ def report_errors(window: QWidget) -> None:
             else "Something went wrong."
         )
         text = f"{cause} Your work is still here; it may be wise to save it.\n\n{where}"
-        QTimer.singleShot(0, box, lambda: show(text))
+        QTimer.singleShot(0, window, lambda: show(text))
 
     sys.excepthook = report

@@ -19,7 +19,6 @@ from slp_gui.ui.files.exports import export_rows
 from slp_gui.ui.files.picture_sizes import add_size_menu
 from slp_gui.ui.files.pictures import Figure
 from slp_gui.ui.inspector.pages import PAGES
-from slp_gui.ui.inspector.step import StepPage
 from slp_gui.ui.plane.stage import PlaneStage
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.shell import help_dialogs
@@ -323,6 +322,8 @@ class Menus:
         return workspace.inspector.page(name)
 
     def _open_trace(self, workspace: Workspace) -> None:
+        from slp_gui.ui.inspector.step import StepPage
+
         if isinstance(page := self._page("step", workspace), StepPage):
             page.open_trace()
 
