@@ -99,6 +99,7 @@ def write_notices(folder: Path, entries: list[Entry]) -> Path:
     python = [Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix)]
     sections = {
         "MNIST": [_HERE.parent / "resources" / "mnist" / "CREDIT.txt"],
+        "Iris": [_HERE.parent / "resources" / "tables" / "CREDIT.txt"],
         "Inter": [_HERE.parent / "resources" / "fonts" / "LICENSE.txt"],
         f"Python {sys.version.split()[0]}": [
             f for place in python for f in place.glob("LICENSE*.txt")

@@ -5,6 +5,7 @@ They take floats, or for the mistake-driven rules fractions, which makes them th
 
 import math
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 
 @dataclass
@@ -36,20 +37,25 @@ class OneNeuron:
 
     def __init__(self, settings):
         self.settings, self.loss = settings, settings.rule.loss.id
+        self.margin = Fraction(repr(settings.margin))
 
     def is_wrong(self, scores, positive):
-        if scores[0] == 0:
+        threshold = 0.5 if self.loss == "squared-binary" else 0
+        if scores[0] == threshold:
             return self.settings.tie != ("positive" if positive else "negative")
-        return (scores[0] > 0) != positive
+        return (scores[0] > threshold) != positive
 
     def errors(self, scores, positive):
+        if self.loss == "squared-binary":
+            return [positive - scores[0]]
         if self.loss == "squared":
             return [(1 if positive else -1) - scores[0]]
         if self.loss == "log":
             return [positive - 1 / (1 + math.exp(-scores[0]))]
         low = -1 if self.settings.targets == "signed" else 0
         target, other = (1, low) if positive else (low, 1)
-        return [target - (other if self.is_wrong(scores, positive) else target)]
+        too_near = self.margin and (scores[0] if positive else -scores[0]) <= self.margin
+        return [target - (other if too_near or self.is_wrong(scores, positive) else target)]
 
 
 class JointClasses(OneNeuron):
@@ -69,11 +75,19 @@ class JointClasses(OneNeuron):
             powers = [math.exp(s - max(scores)) for s in scores]
             return [(k == truth) - power / sum(powers) for k, power in enumerate(powers)]
         winner = self.winner(scores, truth)
+        rival = max((k for k in range(len(scores)) if k != truth), key=scores.__getitem__)
+        if self.margin and scores[truth] - scores[rival] <= self.margin:
+            winner = rival
         return [(k == truth) - (k == winner) for k in range(len(scores))]
 
 
 def count_wrong(judge, weights, pairs):
     return sum(judge.is_wrong([score(w, x) for w in weights], label) for x, label in pairs)
+
+
+def rows_to_learn(judge, weights, pairs):
+    errors = [judge.errors([score(w, x) for w in weights], label) for x, label in pairs]
+    return [row for row, each in enumerate(errors) if any(each)]
 
 
 def moved(weights, pulls, rate, penalty):
@@ -102,6 +116,8 @@ def learn(judge, samples, labels, start, rate, orders=None, pocket_every_update=
     settings, pairs, result = judge.settings, list(zip(samples, labels, strict=True)), Result()
     gradual, report = judge.loss != "threshold", settings.rule.report
     batch, penalty = gradual and settings.batch, settings.l2 if gradual else 0
+    if settings.algorithm == "adaline" and settings.textbook in ("hagan", "raschka"):
+        rate *= 2
     w = best = start
     zeros = total = [[0] * len(start[0]) for _ in start]
 
@@ -109,7 +125,7 @@ def learn(judge, samples, labels, start, rate, orders=None, pocket_every_update=
         return min(first, second, key=lambda weights: count_wrong(judge, weights, pairs))
 
     for epoch in range(settings.epochs):
-        gradient = zeros
+        gradient, updates_before = zeros, result.updates
         result.mistakes.append(0)
         result.squared.append(0)
         for position, row in enumerate(orders[epoch] if orders else range(len(pairs)), 1):
@@ -125,7 +141,8 @@ def learn(judge, samples, labels, start, rate, orders=None, pocket_every_update=
                 w = moved(w, [(1 / len(pairs), each) for each in gradient], rate, penalty)
                 result.updates += 1
             elif not batch and (any(errors) or penalty):
-                w = moved(w, [(e, x) for e in errors], rate, penalty)
+                pulled = [*x[:-1], 0] if settings.fixed_bias and not gradual else x
+                w = moved(w, [(e, pulled) for e in errors], rate, penalty)
                 result.updates += 1
                 if report == "best" and pocket_every_update:
                     best = better(best, w)
@@ -136,7 +153,8 @@ def learn(judge, samples, labels, start, rate, orders=None, pocket_every_update=
         elif report == "mean":
             result.weights = [[t / len(result.scores) for t in row] for row in total]
         result.after.append(result.weights)
-        result.converged = not (gradual or result.mistakes[-1] or count_wrong(judge, w, pairs))
+        clean = result.updates == updates_before or settings.order == "mistakes"
+        result.converged = not gradual and clean and not rows_to_learn(judge, w, pairs)
         if result.converged:
             break
     return result

@@ -130,7 +130,7 @@ def test_image_sets(train, tmp_path):
     ("arguments", "cause"),
     [
         ("train nothing.csv", "no file or built-in source"),
-        ("train viewer --epochs 0", "Epochs must be a whole number"),
+        ("train viewer --epochs -1", "Epochs must be a whole number"),
         ("train viewer --learning-rate fast", "“fast” is not a number"),
         ("train viewer --algorithm svm", "invalid choice"),
         ("train viewer --classes 0,7", "no class “7”"),
@@ -217,3 +217,31 @@ print(sum(scorer(False, 1, 3).stats.cache_hits.values()))
     (cached,) = tmp_path.rglob(f"*.{ending}")
     cached.write_bytes(b"")
     assert [cache_hits(), cache_hits()] == [0, 1]
+
+
+def test_repeats_and_a_generators_options(train, capsys):
+    homework = ("random-line", "--textbook", "LFD", "--order", "mistakes", "--points", "10")
+    result = train(*homework, "--repeat", "1,000")
+    repeats = result["repeats"]
+    assert (result["rows"], result["learning_rate"], repeats["runs"]) == (10, 1, 1_000)
+    assert repeats["train_error"] == {"mean": 0, "median": 0, "standard_error": 0}
+    assert repeats["test_error"]["mean"] == pytest.approx(0.108, abs=0.01)
+    assert train("semicircles", "--gap", "-5", "--epochs", "3")["separable"] is False
+    assert main(["train", "and-gate", "--gap", "1"]) == 2
+    assert "--gap is for generated data: semicircles" in capsys.readouterr().err
+
+
+def test_iris_is_built_in(train):
+    result = train("iris", "--classes", "setosa,versicolor", "--features", "1,3")
+    assert (result["rows"], result["features"]) == (100, ["sepal length", "petal length"])
+    assert result["status"] == "converged"
+
+
+def test_a_random_line_and_its_settings_are_saved(train, tmp_path):
+    path, options = tmp_path / "a.slp", ("--textbook", "raschka", "--algorithm", "adaline")
+    first = train("random-line", *options, "--degree", "3", "--save", path)
+    again = train(path)
+    assert (again["matches_saved"], again["threshold"]) == (True, 0.5)
+    assert again["weights"] == first["weights"]
+    assert load(path).true_line
+    assert not load(path).is_classic

@@ -25,6 +25,7 @@ from slp_gui.experiment.format.archive import open_archive
 from slp_gui.experiment.format.schema import SUFFIX
 from slp_gui.experiment.format.writer import save
 from slp_gui.experiment.opening import ImageSet, is_table, open_path
+from slp_gui.experiment.repeat.study import RUNS_LIMIT
 
 _REASONS_SHOWN = 5
 
@@ -55,6 +56,8 @@ def _source(options: argparse.Namespace) -> tuple[Experiment, Sequence[str]]:
         opened = presets.generated(name)
     elif name == "mnist":
         opened = presets.classic_digits()
+    elif name == "iris" and not path.is_file():
+        opened = open_table(presets.IRIS)
     elif not path.exists():
         raise InputError(
             f"There is no file or built-in source “{name}” (try viewer, clusters or mnist)."
@@ -96,9 +99,11 @@ def _check_target(path: Path, experiment: Experiment, force: bool) -> None:
 
 def _train(options: argparse.Namespace) -> None:
     experiment, reasons = _source(options)
+    experiment = command_line.with_parameters(options, experiment)
     experiment = experiment.changed(**command_line.changes(options, experiment.dataset.classes))
     if options.save:
         _check_target(options.save, experiment, options.force)
+    runs = None if options.repeat is None else int(RUNS_LIMIT.parse(options.repeat))
     run = experiment.run()
     try:
         run.train()
@@ -107,7 +112,7 @@ def _train(options: argparse.Namespace) -> None:
     if options.save:
         _check_target(options.save, experiment, options.force)  # It may have changed meanwhile.
         save(replace(experiment, progress=Progress.of(run)), options.save)
-    result = report.Result.of(experiment, run)
+    result = report.Result.of(experiment, run, runs)
     if options.json:
         print(json.dumps(report.summary(result) | {"skipped": reasons}, allow_nan=False))
     else:

@@ -11,9 +11,10 @@ from slp_gui.core.classes import chosen_classes
 from slp_gui.core.errors import InputError
 from slp_gui.core.setting_kinds import ClassChoice, OneOf, Switch
 from slp_gui.core.settings import SETTINGS, Setting
-from slp_gui.data.generators import GENERATORS
+from slp_gui.data.generators import GENERATORS, PARAMETERS
 from slp_gui.data.tables.table import Reading
 from slp_gui.data.tables.text import ENCODINGS
+from slp_gui.experiment.experiment import Experiment
 
 _TABLE_OPTIONS = ("label", "features", "sheet", "encoding", "decimal", "header")
 
@@ -28,14 +29,19 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(message)
 
 
-def _add_setting(command: argparse.ArgumentParser, name: str, setting: Setting) -> None:
+def flag_of(name: str, setting: Setting) -> str:
+    return f"--{setting.flag or name.replace('_', '-')}"
+
+
+def _add_setting(command: argparse._ActionsContainer, name: str, setting: Setting) -> None:
     how: dict[str, Any] = {"metavar": setting.kind.example.replace(" ", "")}
     if isinstance(setting.kind, Switch):
         how = {"action": argparse.BooleanOptionalAction}
     elif isinstance(setting.kind, OneOf):
         how = {"choices": list(setting.options), "type": str.casefold}
-    flag = setting.flag or name.replace("_", "-")
-    command.add_argument(f"--{flag}", dest=name, help=setting.help.replace("%", "%%"), **how)
+    command.add_argument(
+        flag_of(name, setting), dest=name, help=setting.help.replace("%", "%%"), **how
+    )
 
 
 def parser() -> argparse.ArgumentParser:
@@ -45,9 +51,16 @@ def parser() -> argparse.ArgumentParser:
         "train", help="train a neuron and report", description="Options override the source's own."
     )
     add: Callable[..., object] = train.add_argument
-    add("source", help=f"{', '.join([*GENERATORS, 'mnist'])}; a table, an image set or a .slp file")
+    add(
+        "source",
+        help=f"{', '.join([*GENERATORS, 'iris', 'mnist'])}; a table, an image set or a .slp file",
+    )
     for name, setting in SETTINGS.items():
         _add_setting(train, name, setting)
+    recipe = train.add_argument_group("generated data")
+    for name, parameter in PARAMETERS.items():
+        _add_setting(recipe, name, parameter)
+    add("--repeat", metavar="N", help="run it N times by successive seeds, and sum the runs up")
     switch = argparse.BooleanOptionalAction
     add(
         "--transpose",
@@ -89,3 +102,17 @@ def changes(options: argparse.Namespace, classes: tuple[str, ...]) -> dict[str, 
         else:
             found[name] = given if isinstance(given, bool) else setting.parse(given)
     return found
+
+
+def with_parameters(options: argparse.Namespace, experiment: Experiment) -> Experiment:
+    """With the generator's parameters that the options name."""
+    given = {name: text for name in PARAMETERS if (text := getattr(options, name)) is not None}
+    recipe = experiment.recipe
+    for name in given:
+        if recipe is None or name not in recipe.values:
+            kinds = ", ".join(kind for kind, each in GENERATORS.items() if name in each.defaults)
+            raise InputError(f"{flag_of(name, PARAMETERS[name])} is for generated data: {kinds}.")
+    if recipe is None or not given:
+        return experiment
+    values = {name: PARAMETERS[name].parse(text) for name, text in given.items()}
+    return experiment.with_recipe(recipe.changed(**values))

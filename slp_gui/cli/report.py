@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from slp_gui.core.analysis import equations
@@ -11,11 +11,14 @@ from slp_gui.core.analysis.diagnosis.diagnose import Diagnosis, diagnose
 from slp_gui.core.analysis.evaluation import Evaluation
 from slp_gui.core.analysis.facts import FactBook
 from slp_gui.core.classes import NO_CLASS
-from slp_gui.core.learning.run import Run
+from slp_gui.core.learning.run import Ending, Run
 from slp_gui.core.numbers import count, percent, short
-from slp_gui.core.rules import SQUARED_LOSS
 from slp_gui.core.settings import SETTINGS
+from slp_gui.core.textbooks import NO_TEXTBOOK
 from slp_gui.experiment.experiment import Experiment
+from slp_gui.experiment.repeat import report as repeat_report
+from slp_gui.experiment.repeat.series import METRICS, Series
+from slp_gui.experiment.repeat.study import Repeat
 from slp_gui.experiment.text import wording
 
 _MOST_LISTED = 100
@@ -30,17 +33,33 @@ class Result:
     diagnosis: Diagnosis
     rate: float
     matches_saved: bool | None
+    repeats: Series | None
 
     @classmethod
-    def of(cls, experiment: Experiment, run: Run) -> "Result":
-        state, saved = run.latest, experiment.progress
+    def of(cls, experiment: Experiment, run: Run, repeats: int | None = None) -> "Result":
+        state, saved, series = run.latest, experiment.progress, None
+        if repeats:
+            repeat = Repeat(experiment, repeats)
+            repeat.fill()
+            (series,) = repeat.series
         return cls(
             experiment,
             Evaluation.of(run, state),
             diagnose(run, state, FactBook(run.problem, run.settings)),
             run.stretch_at(state.step).rate,
             saved.is_replayed_by(run) if saved else None,
+            series,
         )
+
+
+def _repeats(series: Series) -> dict[str, Any]:
+    summaries = {metric: series.summary(metric) for metric in METRICS}
+    return {
+        "runs": series.runs,
+        **{metric: asdict(found) if found else None for metric, found in summaries.items()},
+        "endings": {ending: series.count_of(ending) for ending in Ending},
+        "mistake_bound": series.mistake_bound,
+    }
 
 
 def summary(result: Result) -> dict[str, Any]:
@@ -70,6 +89,7 @@ def summary(result: Result) -> dict[str, Any]:
         "neurons": problem.coding.sides,
         "weights": slopes.tolist(),
         "intercepts": intercepts.tolist(),
+        "threshold": evaluation.model.loss.threshold,
         "train_accuracy": evaluation.train.accuracy,
         "test_accuracy": test.accuracy if test else None,
         "baseline_accuracy": evaluation.baseline(test=test is not None).accuracy,
@@ -81,6 +101,7 @@ def summary(result: Result) -> dict[str, Any]:
         "remedies": [remedy.title for remedy in diagnosis.finding.remedies],
         "saved_steps": saved.steps if saved else None,
         "matches_saved": result.matches_saved,
+        "repeats": _repeats(result.repeats) if result.repeats else None,
     }
 
 
@@ -101,6 +122,11 @@ def lines(result: Result) -> Iterator[str]:
         yield f"To try: {'; '.join(remedy.title for remedy in finding.remedies)}."
     if result.matches_saved is False:
         yield wording.REPLAY_DIFFERS
+    if series := result.repeats:
+        yield f"Over {count(series.runs, 'run')}, the mean ± its standard error, and the median:"
+        for title, mean, median in repeat_report.table(series):
+            yield f"  {title}: {mean}, median {median}"
+        yield from repeat_report.sentences(series)
 
 
 def _set_up(result: Result) -> Iterator[str]:
@@ -124,6 +150,12 @@ def _set_up(result: Result) -> Iterator[str]:
     ]
     if problem.neurons > 1:
         rule.append(f"classes {settings.multiclass}")
+    if settings.textbook != NO_TEXTBOOK:
+        rule.append(f"textbook {settings.textbook}")
+    if settings.required_lead:
+        rule.append(f"margin {short(settings.required_lead)}")
+    if settings.bias_stays:
+        rule.append("fixed threshold")
     if settings.penalty:
         rule.append(f"L2 {short(settings.penalty)}")
     yield ", ".join(rule)
@@ -150,12 +182,14 @@ def _equations(evaluation: Evaluation) -> Iterator[str]:
     for neuron, (slopes, intercept) in enumerate(zip(*model.own_units(), strict=True)):
         score = equations.weighted_sum(slopes.tolist(), names, intercept, digits)
         yield f"Score of {problem.coding.title(neuron)}: s = {score}"
+    if model.loss.threshold:
+        yield f"A score is positive from {short(model.loss.threshold)}."
 
 
 def _outputs(evaluation: Evaluation) -> Iterator[str]:
     """As the classic Adaline experiment prints them."""
     model, problem = evaluation.model, evaluation.problem
-    if model.loss is not SQUARED_LOSS or problem.neurons > 1 or len(problem.train) > _MOST_LISTED:
+    if not model.loss.linear or problem.neurons > 1 or len(problem.train) > _MOST_LISTED:
         return
     scores = model.encoded_scores(problem.encoded, problem.train)
     sides = model.classes_for(scores)

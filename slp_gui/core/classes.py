@@ -1,7 +1,7 @@
 """Which classes take part, which neuron learns what, and how the neurons' scores become a class."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -91,6 +91,9 @@ class ClassCoding:
         return (strength >= strength.max(axis=0) - tie_width).argmax(axis=0)
 
 
+_shared_coding = lru_cache(maxsize=8)(ClassCoding)
+
+
 def sides_of(scores: Array, tie: str) -> Array:
     """1 on the positive side, 0 on the negative, NO_CLASS where a tie is a mistake."""
     sides = (scores >= 0 if tie == "positive" else scores > 0).view(np.int8)
@@ -121,7 +124,7 @@ def coding_of(dataset: Dataset, settings: Settings) -> ClassCoding:
     chosen = settings.classes or dataset.classes
     if len(dataset.classes) < 2:
         raise InputError(f"Every row is of class “{chosen[0]}”: a neuron needs two classes.")
-    coding = ClassCoding((REST, *chosen) if len(chosen) == 1 else chosen, settings.multiclass)
+    coding = _shared_coding((REST, *chosen) if len(chosen) == 1 else chosen, settings.multiclass)
     if coding.neurons > MAX_NEURONS:
         raise InputError(
             f"A pairwise vote of {len(chosen)} classes needs {coding.neurons:,} neurons; "

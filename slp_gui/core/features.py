@@ -6,9 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
+from slp_gui.core import products
 from slp_gui.core.dataset import Array, Dataset
-from slp_gui.core.kernels.layout import NARROW, RowLayout, Samples, aligned_zeros, read_only
-from slp_gui.core.settings import EXTRA_INPUTS, Settings
+from slp_gui.core.kernels.layout import (
+    NARROW,
+    RowLayout,
+    Samples,
+    aligned_zeros,
+    read_only,
+    row_layout,
+)
+from slp_gui.core.settings import Settings
 
 _BLOCK_VALUES = 1 << 18
 
@@ -49,7 +57,7 @@ class FeatureMap:
 
     @classmethod
     def unscaled(cls, dataset: Dataset, settings: Settings) -> "FeatureMap":
-        extras = settings.extra_inputs if dataset.is_planar else ()
+        extras = products.chosen(settings) if dataset.is_planar else ()
         size = len(dataset.features) + len(extras)
         return cls(
             dataset.features,
@@ -80,18 +88,14 @@ class FeatureMap:
         """The number of inputs, without the bias."""
         return len(self.offset)
 
-    @cached_property
+    @property
     def layout(self) -> RowLayout:
-        return RowLayout(self.size, self.images)
+        return row_layout(self.size, self.images)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
         """Of the values."""
-        products = []
-        for extra in self.extras:
-            first, second = (self.columns[column] for column in EXTRA_INPUTS[extra])
-            products.append(f"{first}²" if first == second else f"{first}·{second}")
-        return (*self.columns, *products)
+        return (*self.columns, *(products.name(extra, self.columns) for extra in self.extras))
 
     @cached_property
     def fed_names(self) -> tuple[str, ...]:
@@ -102,27 +106,25 @@ class FeatureMap:
     def values(self, samples: Array) -> Array:
         if self.deskewed and self.image_shape:
             return deskew(samples, self.image_shape)
-        if not self.extras:
-            return samples
-        pairs = [EXTRA_INPUTS[extra] for extra in self.extras]
-        with np.errstate(over="ignore"):
-            products = [samples[:, i] * samples[:, j] for i, j in pairs]
-        return np.column_stack([samples, *products])
+        return products.beside(samples, self.extras) if self.extras else samples
 
     def encode(self, values: Array) -> Array:
         if self.images:
             return values
         encoded = aligned_zeros((len(values), self.layout.width), np.float64)
         # numpy is slow along short rows, so narrow data goes a column at a time.
-        parts: list[int | slice] = (
-            [slice(self.size)] if self.size >= NARROW else [*range(self.size)]
-        )
-        with np.errstate(over="ignore", invalid="ignore"):
-            for part in parts:
-                np.subtract(values[:, part], self.offset[part], out=encoded[:, part])
-                encoded[:, part] /= self.spread[part]
+        for part in [slice(self.size)] if self.size >= NARROW else range(self.size):
+            encoded[:, part] = self._scaled(values[:, part], part)
         encoded[:, self.size] = self.bias_value
         return encoded
+
+    def _scaled(self, values: Array, columns: int | slice) -> Array:
+        if not self.standardised:
+            return values
+        with np.errstate(over="ignore", invalid="ignore"):
+            scaled = values - self.offset[columns]
+            scaled /= self.spread[columns]
+        return scaled
 
     def fed(self, encoded: Array) -> Array:
         if not self.images:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from slp_gui.core.classes import ClassCoding
+from slp_gui.core.classes import ClassCoding, sides_of
 from slp_gui.core.dataset import Array
 from slp_gui.core.features import FeatureMap, blocks
 from slp_gui.core.rules import LOG_LOSS, Loss
@@ -42,7 +42,15 @@ class Model:
         return self.classes_for(self.scores(samples))
 
     def classes_for(self, scores: Array) -> Array:
-        return self.coding.predict(scores, self.tie, self.tie_width)
+        return self.coding.predict(self.above_threshold(scores), self.tie, self.tie_width)
+
+    def above_threshold(self, scores: Array) -> Array:
+        """Scores as seen from the boundary, where they are then 0."""
+        return scores - self.loss.threshold if self.loss.threshold else scores
+
+    def sides_for(self, scores: Array) -> Array:
+        """Each separate score's side: 1, 0, or NO_CLASS where a tie is a mistake."""
+        return sides_of(self.above_threshold(scores), self.tie)
 
     def sureness(self, scores: Array) -> Array | None:
         """The probability of each row's answer, where the model has probabilities."""
@@ -56,7 +64,7 @@ class Model:
         """`scores`, for some rows of samples that the feature map has encoded already."""
         scores = self.features.weighted_sums(self.weights, encoded, rows)
         if self.tie_width:
-            scores[np.abs(scores) <= self.tie_width] = 0
+            scores[np.abs(self.above_threshold(scores)) <= self.tie_width] = self.loss.threshold
         return scores
 
     def predict_encoded(self, encoded: Array, rows: Array, threads: int = 1) -> Array:
@@ -73,6 +81,11 @@ class Model:
     def own_units(self) -> tuple[Array, Array]:
         """(slopes, intercepts): each neuron's score is slopes · values + intercept."""
         return self.features.own_units(self.weights)
+
+    def boundaries(self) -> tuple[Array, Array]:
+        """(slopes, offsets): each neuron's boundary is slopes · values + offset = 0."""
+        slopes, intercepts = self.own_units()
+        return slopes, self.above_threshold(intercepts)
 
     def neuron(self, index: int) -> "Model":
         """One neuron by itself, telling its negative side from its positive one."""

@@ -100,12 +100,19 @@ def rounded(value: float, digits: int) -> float:
     return float(f"{value:.{digits}g}")
 
 
+def _is_long(value: float) -> bool:
+    """A quick way to see that a value has more digits than `decimal_places` accepts."""
+    return abs(rounded(value, 13) - value) > 2e-15 * abs(value)
+
+
 def decimal_places(values: Array, least: int = 0) -> int | None:
     """The fewest decimals, from `least` up, that spell all these values; None if any is long.
 
     A product such as 0.1 × 0.1, which comes out as 0.010000000000000002, counts as 0.01.
     """
     flat = values.ravel()
+    if any(map(_is_long, flat[:2].tolist())):
+        return None
     if len(flat) > _GLANCE:
         found = decimal_places(flat[:_GLANCE], least)
         if found is None:

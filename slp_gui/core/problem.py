@@ -51,7 +51,7 @@ class Problem:
         if -self.encoded.min() <= LARGEST_INPUT >= self.encoded.max():
             return
         if self.features.extras and not np.isfinite(self.values).all():
-            raise InputError("These values overflow when multiplied. Turn the extra inputs off.")
+            raise InputError("These values overflow when multiplied. Use fewer extra inputs.")
         advice = "Rescale the data." if self.features.standardised else "Standardise them."
         raise InputError(f"Inputs beyond {short(LARGEST_INPUT)} would overflow. {advice}")
 

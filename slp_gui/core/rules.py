@@ -16,7 +16,9 @@ class Loss:
     """What a rule tries to make small.
 
     mistake_driven: it learns from mistakes alone, and so can converge and never blows up.
+    linear: the output is the score itself, so the weights can blow up.
     negative_target: t for the negative class; for the positive one it is 1.
+    threshold: the score at which the positive class begins.
     joinable: several classes can compete in it.
     auto_share, auto_batch_share: Auto's rate, times the curvature of the inputs.
     """
@@ -24,7 +26,9 @@ class Loss:
     id: str
     title: str
     mistake_driven = False
+    linear = False
     negative_target = 0.0
+    threshold = 0.0
     joinable = True
     auto_share = 0.0
     auto_batch_share = 0.0
@@ -47,6 +51,7 @@ class SquaredLoss(Loss):
 
     id = "squared"
     title = "mean squared error"
+    linear = True
     negative_target = -1.0
     joinable = False
     # Single samples pull against each other, so they settle only well below the safe limit of 2.
@@ -54,7 +59,15 @@ class SquaredLoss(Loss):
     auto_batch_share = 1.0
 
     def of(self, scores: Array, signs: Array) -> Array:
-        return (signs - scores) ** 2
+        return (np.maximum(signs, self.negative_target) - scores) ** 2
+
+
+class BinarySquaredLoss(SquaredLoss):
+    """e = t − s, with t in {0, 1}; the class is positive from s = 0.5."""
+
+    id = "squared-binary"
+    negative_target = 0.0
+    threshold = 0.5
 
 
 class LogLoss(Loss):
@@ -70,7 +83,8 @@ class LogLoss(Loss):
 
 
 THRESHOLD_LOSS, SQUARED_LOSS, LOG_LOSS = ThresholdLoss(), SquaredLoss(), LogLoss()
-LOSSES = {loss.id: loss for loss in (THRESHOLD_LOSS, SQUARED_LOSS, LOG_LOSS)}
+BINARY_SQUARED_LOSS = BinarySquaredLoss()
+LOSSES = {loss.id: loss for loss in (THRESHOLD_LOSS, SQUARED_LOSS, BINARY_SQUARED_LOSS, LOG_LOSS)}
 
 
 class Report(StrEnum):
@@ -122,3 +136,4 @@ RULES = {
     ),
     "logistic": Rule("Logistic", LOG_LOSS, Report.LAST, "Learns each class's probability."),
 }
+BINARY_ADALINE = Rule("Adaline", BINARY_SQUARED_LOSS, Report.LAST, "Pulls every score to 0 or 1.")

@@ -1,6 +1,7 @@
 """The kinds of value that a setting can take: how each is checked, read and written."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -129,7 +130,7 @@ class SomeOf(Kind):
 
 @dataclass(frozen=True)
 class Weights(Kind):
-    """Any number of numbers."""
+    """Any number of numbers. Rows, typed as `1, 0, 2; 0, 1, 3` or in brackets, are run together."""
 
     limit: Limit
     example = "w1, w2, bias"
@@ -139,7 +140,11 @@ class Weights(Kind):
             self.limit.check(weight)
 
     def parse(self, title: str, text: str) -> tuple[float, ...]:
-        return tuple(self.limit.parse(item) for item in split_list(text))
+        items = []
+        for item in split_list(re.sub(r"[][()]", " ", text)):
+            # One comma is a decimal comma; more can only part a row's numbers.
+            items += item.split(",") if item.count(",") > 1 else [item]
+        return tuple(self.limit.parse(item) for item in items)
 
     def describe(self, value: tuple[float, ...]) -> str:
         return ", ".join(map(short, value)) or "none"
@@ -164,3 +169,22 @@ class ClassChoice(Kind):
         if not value:
             return "all"
         return " against ".join([*value, "rest"][:2])
+
+
+class Digits(Kind):
+    """Two or more of the ten digits, in the order typed."""
+
+    example = "1,5"
+
+    def check(self, title: str, value: tuple[str, ...]) -> None:
+        are_digits = isinstance(value, tuple) and set(value) <= set("0123456789")
+        if not are_digits or not 2 <= len(value) == len(set(value)):
+            raise InputError(f"{title} must be two or more different digits, such as 1, 5.")
+
+    def parse(self, title: str, text: str) -> tuple[str, ...]:
+        digits = tuple(re.findall(r"[^,;\s]", text))
+        self.check(title, digits)
+        return digits
+
+    def describe(self, value: tuple[str, ...]) -> str:
+        return ", ".join(value)

@@ -6,13 +6,14 @@ get the default.
 """
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, fields, replace
 from typing import Annotated, Any, get_args
 
 from slp_gui.core.dataset import Dataset
 from slp_gui.core.errors import InputError
 from slp_gui.core.numbers import Limit
-from slp_gui.core.rules import RULES, Rule
+from slp_gui.core.rules import BINARY_ADALINE, RULES, Rule
 from slp_gui.core.setting_kinds import (
     ClassChoice,
     Kind,
@@ -23,12 +24,12 @@ from slp_gui.core.setting_kinds import (
     Switch,
     Weights,
 )
+from slp_gui.core.textbooks import NO_TEXTBOOK, TEXTBOOKS, Textbook
 
 LARGEST_INPUT = 1e50
 """Inputs and starting weights up to this size cannot overflow before a blow-up is caught."""
 
-EXTRA_INPUTS = {"xx": (0, 0), "yy": (1, 1), "xy": (0, 1)}
-"""Products that can be fed beside the two coordinates: the columns that each multiplies."""
+MAX_DEGREE = 10
 
 
 def _always(*_: object) -> bool:
@@ -47,9 +48,20 @@ def _gradual(settings: "Settings", _: Dataset) -> bool:
     return not settings.rule.mistake_driven
 
 
+def _mistake_driven(settings: "Settings", _: Dataset) -> bool:
+    return settings.rule.mistake_driven
+
+
+def _planar(_: "Settings", dataset: Dataset) -> bool:
+    return dataset.is_planar
+
+
 def _has_targets(settings: "Settings", dataset: Dataset) -> bool:
-    joint = settings.multiclass == "joint" and _many_classes(settings, dataset)
-    return settings.rule.mistake_driven and not joint
+    if settings.rule.loss.linear:
+        return settings.book.binary_adaline
+    if settings.book.notation.signed and settings.targets == "binary":
+        return False  # The book's labels are ±1 already, and it does not double its updates.
+    return settings.rule.mistake_driven and not settings.is_joint_on(dataset)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +83,11 @@ class Setting:
     changes_inputs: Callable[["Settings"], bool] = _never
     basic: bool = False
     flag: str = ""
+
+    @property
+    def name(self) -> str:
+        """The title, as it stands within a sentence."""
+        return self.title if self.title[1].isdigit() else self.title.lower()
 
     def parse(self, text: str) -> Any:
         return self.kind.parse(self.title, text)
@@ -127,8 +144,8 @@ class Settings:
         int,
         Setting(
             "Epochs",
-            "The most passes over the data",
-            Number(1, 1_000_000_000, whole=True),
+            "The most passes over the data. With 0 the start itself is the result.",
+            Number(0, 1_000_000_000, whole=True),
             basic=True,
         ),
     ] = 100
@@ -153,12 +170,27 @@ class Settings:
             basic=True,
         ),
     ] = "one-vs-rest"
+    textbook: Annotated[
+        str,
+        Setting(
+            "Textbook",
+            "Sets a book's conventions and notation, file order, raw inputs and zero weights",
+            OneOf({name: book.title for name, book in TEXTBOOKS.items()}),
+        ),
+    ] = NO_TEXTBOOK
     order: Annotated[
         str,
         Setting(
             "Order",
-            "The order in which samples are presented",
-            OneOf({"file": "As listed", "shuffle": "Shuffled", "random": "Random draws"}),
+            "The order in which samples are presented. Mistakes draws one that is wrong now.",
+            OneOf(
+                {
+                    "file": "As listed",
+                    "shuffle": "Shuffled",
+                    "random": "Random draws",
+                    "mistakes": "Mistakes only",
+                }
+            ),
         ),
     ] = "file"
     init: Annotated[
@@ -166,14 +198,22 @@ class Settings:
         Setting(
             "Start from",
             "The starting weights, unless they are typed",
-            OneOf({"zeros": "Zeros", "uniform": "Random 0 to 1", "normal": "Random, tiny"}),
+            OneOf(
+                {
+                    "zeros": "Zeros",
+                    "uniform": "Random 0 to 1",
+                    "normal": "Random, tiny",
+                    "least-squares": "Least squares",
+                }
+            ),
         ),
     ] = "zeros"
     start: Annotated[
         tuple[float, ...],
         Setting(
             "Start weights",
-            "Your own starting weights, the bias weight last, such as 0.5, -1, 0",
+            "Your own starting weights, the bias weight last, such as 0.5, -1, 0. "
+            "Several neurons can each have a row, parted by semicolons.",
             Weights(Limit("A starting weight", -LARGEST_INPUT, LARGEST_INPUT)),
             applies=lambda settings, dataset: not dataset.is_images or bool(settings.start),
         ),
@@ -187,6 +227,27 @@ class Settings:
             changes_inputs=_always,
         ),
     ] = "none"
+    degree: Annotated[
+        int,
+        Setting(
+            "Degree",
+            "Feed every product of the two features up to this degree, so the boundary can curve",
+            Number(1, MAX_DEGREE, whole=True),
+            applies=_planar,
+            refusal="A degree above 1 needs data with exactly two features.",
+            changes_inputs=_always,
+        ),
+    ] = 1
+    margin: Annotated[
+        float,
+        Setting(
+            "Margin",
+            "A sample that is right by no more than this still moves the weights",
+            Number(0, 1e12),
+            applies=_mistake_driven,
+            refusal="A margin is for perceptron, pocket and averaged.",
+        ),
+    ] = 0.0
     l2: Annotated[
         float,
         Setting(
@@ -218,7 +279,8 @@ class Settings:
         str,
         Setting(
             "Targets",
-            "The perceptron's targets. With -1 and +1, each update is twice as large.",
+            "The targets t in the error t - o. With -1 and +1, a perceptron's updates double. "
+            "For w += y·x with labels ±1, choose a Textbook instead.",
             OneOf({"binary": "0 and 1", "signed": "−1 and +1"}),
             applies=_has_targets,
         ),
@@ -248,8 +310,8 @@ class Settings:
             "Extra inputs",
             "Products to feed beside two features, so that the boundary can bend: xx, yy, xy",
             SomeOf({"xx": "x²", "yy": "y²", "xy": "x·y"}),
-            applies=lambda _, dataset: dataset.is_planar,
-            refusal="Extra inputs need data with exactly two features.",
+            applies=lambda settings, dataset: dataset.is_planar and settings.degree == 1,
+            refusal="Extra inputs need data with exactly two features, and degree 1.",
             changes_inputs=_always,
         ),
     ] = ()
@@ -260,6 +322,17 @@ class Settings:
             "One update an epoch, by the mean gradient; for adaline and logistic",
             Switch(),
             applies=_gradual,
+        ),
+    ] = False
+    fixed_bias: Annotated[
+        bool,
+        Setting(
+            "Fixed threshold",
+            "The bias weight stays at its start, which is minus the threshold",
+            Switch(),
+            applies=_mistake_driven,
+            refusal="A fixed threshold is for perceptron, pocket and averaged.",
+            flag="fixed-threshold",
         ),
     ] = False
     deskew: Annotated[
@@ -283,10 +356,35 @@ class Settings:
                 f"{self.rule.title}'s neurons learn separately, so its classes cannot be joint. "
                 "Use one-vs-rest."
             )
+        if self.order == "mistakes" and not self.rule.mistake_driven:
+            raise InputError("The order “mistakes” is for perceptron, pocket and averaged.")
+
+    @property
+    def book(self) -> Textbook:
+        return TEXTBOOKS[self.textbook]
 
     @property
     def rule(self) -> Rule:
+        if self.algorithm == "adaline" and self.book.binary_adaline and self.targets == "binary":
+            return BINARY_ADALINE
         return RULES[self.algorithm]
+
+    @property
+    def rate_factor(self) -> float:
+        """What the book in use multiplies the learning rate by."""
+        return self.book.adaline_factor if self.rule.loss.linear else 1.0
+
+    @property
+    def required_lead(self) -> float:
+        """The margin θ in force."""
+        return self.margin if self.rule.mistake_driven else 0.0
+
+    @property
+    def bias_stays(self) -> bool:
+        return self.fixed_bias and self.rule.mistake_driven
+
+    def is_joint_on(self, dataset: Dataset) -> bool:
+        return self.multiclass == "joint" and _many_classes(self, dataset)
 
     @property
     def batched(self) -> bool:
@@ -313,17 +411,31 @@ class Settings:
 
     def changed(self, **changes: Any) -> "Settings":
         """These settings after a user's changes, less whatever those changes outdate."""
-        implied: dict[str, Any] = {"suggested": self.suggested.difference(changes)}
         algorithm = changes.get("algorithm", self.algorithm)
-        if algorithm != self.algorithm and algorithm in RULES:
+        rule = RULES.get(algorithm, self.rule)
+        if changes.get("textbook") in TEXTBOOKS:
+            changes = _conventions(changes["textbook"], rule) | changes
+        implied: dict[str, Any] = {"suggested": self.suggested.difference(changes)}
+        if algorithm != self.algorithm:
             if "learning_rate" in implied["suggested"]:
                 implied["learning_rate"] = None
                 implied["suggested"] -= {"learning_rate"}
-            if self.multiclass == "joint" and not RULES[algorithm].loss.joinable:
+            if self.multiclass == "joint" and not rule.loss.joinable:
                 implied["multiclass"] = "one-vs-rest"
-        if "init" in changes or changes.get("extra_inputs", self.extra_inputs) != self.extra_inputs:
+            if self.order == "mistakes" and not rule.mistake_driven:
+                implied["order"] = "shuffle"
+        if "init" in changes or self._would_change(changes, "extra_inputs", "degree"):
             implied["start"] = ()
         return replace(self, **(implied | changes))
+
+    def with_seed(self, seed: int) -> "Settings":
+        """For a seed from `next_seed`. Skipping the checks matters where runs take microseconds."""
+        other = copy(self)
+        object.__setattr__(other, "seed", seed)
+        return other
+
+    def _would_change(self, changes: dict[str, Any], *names: str) -> bool:
+        return any(name in changes and changes[name] != getattr(self, name) for name in names)
 
     def refuse_unfitting(self, name: str, dataset: Dataset) -> None:
         """Raise `InputError` if the user has asked for a setting where it cannot be had."""
@@ -331,6 +443,17 @@ class Settings:
         asked_for = getattr(self, name) != getattr(Settings, name)
         if asked_for and setting.refusal and not setting.applies(self, dataset):
             raise InputError(setting.refusal)
+
+
+def _conventions(textbook: str, rule: Rule) -> dict[str, Any]:
+    """What choosing a textbook sets. Choosing none takes back only its conventions."""
+    book = TEXTBOOKS[textbook]
+    values: dict[str, Any] = {"tie": book.tie, "targets": "binary", "fixed_bias": book.fixed_bias}
+    if textbook != NO_TEXTBOOK:
+        values |= {"order": "file", "scale": "none", "init": "zeros"}
+    if book.perceptron_rate and rule.mistake_driven:
+        values["learning_rate"] = None
+    return values
 
 
 SETTINGS: dict[str, Setting] = {

@@ -61,7 +61,7 @@ def evaluations(
             shared = experiment.problem(
                 pin.settings, problem, *(s.problem for s in found.values() if s)
             )
-            run = Run(shared, pin.settings, pin.course, rewindable=False)
+            run = Run(shared, pin.settings, pin.course, rewindable=False, watch=watch)
         except InputError:
             found[pin] = None
         else:

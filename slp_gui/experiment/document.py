@@ -180,7 +180,7 @@ class Document:
 
     def change(self, **changes: Any) -> None:
         """Change settings. A new learning rate in mid-run takes effect from the position."""
-        title = f"change {SETTINGS[next(iter(changes))].title.lower()}"
+        title = f"change {SETTINGS[next(iter(changes))].name}"
         if changes.keys() == {"learning_rate"} and self.midway:
             self.edit(title, lambda _: self._with_rate(changes["learning_rate"]), Change.SAME_RUN)
         else:
@@ -190,7 +190,7 @@ class Document:
 
     def slide(self, name: str, value: float, *, joined: bool, afresh: bool) -> None:
         """Change a setting as a slider moves. `afresh`: even a new rate starts a new run."""
-        title = f"change {SETTINGS[name].title.lower()}"
+        title = f"change {SETTINGS[name].name}"
         if name == "learning_rate" and self.midway and not afresh:
             self.edit(title, lambda _: self._with_rate(value), Change.SAME_RUN, joined=joined)
         else:

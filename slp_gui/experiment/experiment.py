@@ -12,7 +12,7 @@ from slp_gui.core.learning.run import Ending, Run
 from slp_gui.core.model import Model
 from slp_gui.core.problem import Problem
 from slp_gui.core.settings import Settings
-from slp_gui.data.generators import Recipe
+from slp_gui.data.generators import Draw, Recipe
 from slp_gui.data.images.sets import ImageSource
 
 MAX_PINS = 12
@@ -62,6 +62,7 @@ class Pin:
 class Experiment:
     """recipe: what generated the points, for as long as they are unedited.
     true_line: (slope, intercept) of the line that labelled them.
+    is_classic: it is the classic viewer, or was made from it.
     images: where an image set is kept; it is saved by reference.
     progress: a run to replay on opening. An open `Document` keeps it apart.
     """
@@ -71,6 +72,7 @@ class Experiment:
     recipe: Recipe | None = None
     true_line: tuple[float, float] | None = None
     images: ImageSource | None = None
+    is_classic: bool = False
     note: str = ""
     pins: tuple[Pin, ...] = ()
     progress: Progress | None = None
@@ -79,11 +81,6 @@ class Experiment:
     def is_random(self) -> bool:
         """Whether another seed would give other points."""
         return bool(self.recipe and self.recipe.values)
-
-    @property
-    def is_classic(self) -> bool:
-        """Whether it is the classic viewer, or was made from it."""
-        return self.true_line is not None
 
     def dataset_for(self, seed: int) -> Dataset:
         """The points that this seed gives: new ones, where a recipe generates them at random."""
@@ -102,7 +99,10 @@ class Experiment:
             settings = replace(settings, epochs=epochs)
         if settings == self.settings:
             return self
-        return replace(self._on(self.dataset_for(settings.seed)), settings=settings)
+        experiment = replace(self, settings=settings, progress=None)
+        if self.recipe and self.is_random and settings.seed != self.settings.seed:
+            return experiment.with_recipe(self.recipe)
+        return experiment
 
     def _on(self, dataset: Dataset) -> "Experiment":
         """On other points the pinned runs start afresh too, and Auto finds their rates anew."""
@@ -113,8 +113,12 @@ class Experiment:
         return replace(self._on(dataset), recipe=None)
 
     def with_recipe(self, recipe: Recipe) -> "Experiment":
-        dataset = recipe.generate(self.settings.seed)
-        return replace(self._on(dataset), recipe=recipe, true_line=recipe.true_line)
+        draw, settings = Draw(recipe, self.settings.seed), self.settings
+        if draw.dataset.classes != self.dataset.classes:
+            settings = replace(settings, classes=(), start=())
+        return replace(
+            self._on(draw.dataset), settings=settings, recipe=recipe, true_line=draw.true_line
+        )
 
     def as_pinned(self, pin: Pin) -> "Experiment":
         """With a pinned run as the present one, on these very points."""

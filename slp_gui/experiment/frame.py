@@ -8,7 +8,6 @@ from slp_gui.core.analysis import projection
 from slp_gui.core.analysis.curves import CurveMeter, Curves
 from slp_gui.core.analysis.equations import Boundary, boundary_of
 from slp_gui.core.analysis.evaluation import Evaluation
-from slp_gui.core.classes import sides_of
 from slp_gui.core.dataset import Array
 from slp_gui.core.learning.rates import auto_rate, safe_limit
 from slp_gui.core.learning.run import Run
@@ -90,7 +89,7 @@ def _neuron_accuracy(evaluation: Evaluation) -> Array | None:
         concerned = np.flatnonzero(signs)
         part = replace(model, weights=model.weights[concerned])
         scores = part.encoded_scores(problem.encoded, rows[labels == label])
-        right[concerned] += (sides_of(scores, model.tie) == (signs[concerned] > 0)).sum(axis=0)
+        right[concerned] += (model.sides_for(scores) == (signs[concerned] > 0)).sum(axis=0)
         total[concerned] += len(scores)
     return right / np.maximum(total, 1)
 
@@ -120,6 +119,11 @@ class Frame:
     @property
     def run(self) -> Run | None:
         return self.moment.run if self.moment else None
+
+    @property
+    def has_result(self) -> bool:
+        """Whether it has learnt anything, or has ended without a step."""
+        return self.step > 0 or bool(self.evaluation and self.evaluation.ending)
 
     @property
     def step(self) -> int:

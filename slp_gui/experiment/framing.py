@@ -63,7 +63,7 @@ def _run_and_state(request: FrameRequest, watch: Watch) -> tuple[Run, State, str
             return branch, branch.at(progress.position, watch), ""
         return known.run, known.state, request.earlier.trouble
     problem = request.experiment.problem(settings, known.problem if known else None)
-    run = Run(problem, settings, progress.course)
+    run = Run(problem, settings, progress.course, watch=watch)
     run.train(watch, progress.steps)
     trouble = "" if progress.is_replayed_by(run) else REPLAY_DIFFERS
     return run, run.at(progress.position), trouble

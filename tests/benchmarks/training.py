@@ -15,9 +15,11 @@ from slp_gui.core.problem import Problem
 from slp_gui.core.settings import SETTINGS, Settings
 from slp_gui.data.images.sets import mnist
 from slp_gui.experiment.presets import generated
+from slp_gui.experiment.repeat.study import Repeat
 from tests.benchmarks.timing import row, side_by_side, table
 from tests.samples import clouds
 
+SHAPES = ((5_000, 2, 400), (5_000, 30, 200), (5_000, 500, 40))
 VARIANTS = [{"algorithm": name} for name in SETTINGS["algorithm"].options]
 VARIANTS += [{"algorithm": name, "batch": True} for name in ("adaline", "logistic")]
 
@@ -47,6 +49,15 @@ def theirs(dataset, settings):
         "eta0": rate,
     }
     plain = shared | {"penalty": None, "learning_rate": "constant"}
+    if settings.penalty:
+        plain |= {"penalty": "l2", "alpha": settings.penalty}
+    if settings.margin:
+        return lambda: SGDClassifier("hinge", **plain).fit(x, y)
+    if settings.multiclass == "joint" and settings.algorithm == "perceptron":
+        epochs = settings.epochs
+        return lambda: mlpack.perceptron(
+            training=x, labels=y, max_iterations=epochs, copy_all_inputs=True
+        )
     model = {
         "adaline": SGDRegressor(**plain | {"eta0": min(rate, 0.1 / (x * x).sum(axis=1).max())}),
         "logistic": SGDClassifier("log_loss", **plain),
@@ -92,14 +103,13 @@ def main():
     ):
         row(title, f"{own * 1e3:.0f} ms", f"{peer * 1e3:.0f} ms", f"{peer / own:.1f} ×", goal)
 
-    shapes = ((5_000, 2, 400), (5_000, 30, 200), (5_000, 500, 40))
     table(
         "× scikit-learn (goal 3): file / shuffle / random",
-        *(f"{r:,} × {f}, {e} epochs" for r, f, e in shapes),
+        *(f"{r:,} × {f}, {e} epochs" for r, f, e in SHAPES),
     )
     for variant in VARIANTS:
         ratios = []
-        for (rows, features, epochs), order in product(shapes, SETTINGS["order"].options):
+        for (rows, features, epochs), order in product(SHAPES, ("file", "shuffle", "random")):
             dataset = clouds(rows, features, gap=1.6 / np.sqrt(features), seed=3)
             settings = Settings(order=order, epochs=epochs, **variant)
             own, peer = side_by_side(ours(dataset, settings), theirs(dataset, settings), rounds=3)
@@ -108,6 +118,48 @@ def main():
             variant["algorithm"] + ", batch" * ("batch" in variant),
             *(" / ".join(ratios[i : i + 3]) for i in (0, 3, 6)),
         )
+    course_rules(digits)
+    repeats()
+
+
+def course_rules(digits):
+    """The peer of the joint perceptron is mlpack's, and that of a margin is the hinge loss."""
+    rules = {
+        "joint perceptron": {"multiclass": "joint"},
+        "softmax": {"multiclass": "joint", "algorithm": "logistic"},
+        "margin": {"margin": 1},
+        "Adaline with L2": {"algorithm": "adaline", "l2": 0.001},
+        "logistic with L2": {"algorithm": "logistic", "l2": 0.001},
+    }
+    table("× the peer (goal 3; images 10)", *(f"{r:,} × {f}" for r, f, _ in SHAPES), "MNIST")
+    for title, rule in rules.items():
+        joint, cases = "multiclass" in rule, []
+        for rows, features, epochs in SHAPES:
+            dataset = clouds(rows, features, 5 if joint else 2, 1.6 / np.sqrt(features), seed=3)
+            cases.append((dataset, Settings(epochs=epochs // 2, **rule)))
+        classes, epochs = ((), 3) if joint else (("4", "9"), 30)
+        cases.append((digits, Settings(classes=classes, epochs=epochs, **rule)))
+        times = [side_by_side(ours(*case), theirs(*case), rounds=3) for case in cases]
+        row(title, *(f"{peer / own:.1f}" for own, peer in times))
+
+
+def plain_repeats():
+    random = np.random.default_rng(0)
+    for _ in range(1_000):
+        x, fresh, ends = (np.c_[random.uniform(-1, 1, (n, 2)), np.ones(n)] for n in (100, 1_000, 2))
+        line, weights = np.cross(*ends), np.zeros(3)
+        y = np.sign(x @ line)
+        while len(wrong := np.flatnonzero(y * (x @ weights) <= 0)):
+            chosen = random.choice(wrong)
+            weights += y[chosen] * x[chosen]
+        np.mean(np.sign(fresh @ weights) != np.sign(fresh @ line))
+
+
+def repeats():
+    homework = generated("random-line").changed(textbook="lfd", order="mistakes")
+    own, plain = side_by_side(lambda: Repeat(homework, 1_000).fill(), plain_repeats, rounds=3)
+    table("work", "ours", "a NumPy loop", "goal")
+    row("1,000 repeats of random-line", f"{own:.2f} s", f"{plain:.2f} s", "0.3 s")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import pytest
 from slp_gui.core.analysis import margin
 from slp_gui.core.analysis.diagnosis.diagnose import diagnose
 from slp_gui.core.analysis.facts import FactBook
-from slp_gui.core.analysis.least_squares import least_squares_fit
+from slp_gui.core.learning.least_squares import Aim, least_squares_fit
 from slp_gui.core.learning.run import Ending
 from slp_gui.core.problem import Problem
 from slp_gui.core.settings import Settings
@@ -147,7 +147,7 @@ def test_logistic_on_raw_coordinates_is_cured_by_standardising():
 def test_the_optimum_is_numpys_least_squares(l2, bias_value):
     run = Experiment(clouds(80, 4), Settings("adaline", bias_value=bias_value)).run()
     fed, signs = run.problem.fed(run.problem.train), run.problem.signs(0, run.problem.train)
-    fit, pull = least_squares_fit(run.problem, 0, l2), np.sqrt(80 * l2) * np.eye(5)[:4]
+    fit, pull = least_squares_fit(run.problem, 0, Aim(l2)), np.sqrt(80 * l2) * np.eye(5)[:4]
     best = np.linalg.lstsq(np.vstack([fed, pull]), np.append(signs, np.zeros(4)))[0]
     np.testing.assert_allclose(fit.optimum, best, atol=1e-12)
     assert fit.least == pytest.approx(np.mean((fed @ best - signs) ** 2) + l2 * best[:4] @ best[:4])
@@ -159,7 +159,7 @@ TIMES = points(1_700_000_000 + 10 * np.arange(10), [0] * 5 + [1] * 5)
 @pytest.mark.parametrize("size", [1, 1e-30, 1e-290, 1e30])
 def test_the_optimum_is_right_on_offset_and_tiny_data(size):
     problem = Problem(replace(TIMES, x=TIMES.x * size), Settings())
-    assert least_squares_fit(problem, 0).least == pytest.approx(8 / 33)
+    assert least_squares_fit(problem, 0, Aim()).least == pytest.approx(8 / 33)
 
 
 @pytest.mark.parametrize("algorithm", ["perceptron", "adaline", "logistic"])

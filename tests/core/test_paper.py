@@ -55,6 +55,8 @@ def exercises(draw):
         "start": start,
         "extra_inputs": extras,
         "multiclass": "joint",
+        "margin": draw(st.sampled_from([0, 0, 0.1, 0.3, 1])),
+        "fixed_bias": draw(st.sampled_from([False, False, False, True])),
         **draw(any_of("tie", "targets")),
     }
     return points(x, [row[2] for row in rows], tuple("abc"[:classes])), chosen

@@ -124,6 +124,10 @@ OTHER_VALUES = {
     "extra_inputs": ("xy",),
     "batch": True,
     "deskew": True,
+    "textbook": "hagan",
+    "degree": 3,
+    "margin": 0.5,
+    "fixed_bias": True,
 }
 
 

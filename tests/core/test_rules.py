@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from slp_gui.core.analysis.curves import running_counts
@@ -20,7 +20,7 @@ AND = points([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 0, 1])
 
 def presented(run):
     rows = [run.at(step).row for step in range(1, run.latest.step + 1)]
-    return np.reshape(rows, (-1, run.epoch_steps)).tolist()
+    return [rows[start : start + run.epoch_steps] for start in range(0, len(rows), run.epoch_steps)]
 
 
 def naive(run, neuron=0, **options):
@@ -57,9 +57,9 @@ def assert_matches_naive(run, tolerance=1e-12):
 
 
 def any_of(*names):
-    return st.fixed_dictionaries(
-        {name: st.sampled_from(list(SETTINGS[name].options)) for name in names}
-    )
+    """The order "mistakes", which not every rule has, is tested in test_textbooks.py."""
+    options = {name: [o for o in SETTINGS[name].options if o != "mistakes"] for name in names}
+    return st.fixed_dictionaries({name: st.sampled_from(each) for name, each in options.items()})
 
 
 @pytest.mark.parametrize(("algorithm", "batch"), VARIANTS)
@@ -73,6 +73,8 @@ def any_of(*names):
 def test_each_rule_matches_its_naive_learner(
     algorithm, batch, seed, features, gap, bias_value, choices
 ):
+    # An exact fit leaves errors of mere rounding, which depend on the order of the sums.
+    assume(features < 14 or choices["init"] != "least-squares")
     dataset = clouds(14, features, gap=gap, seed=seed)
     run = run_of(
         dataset,

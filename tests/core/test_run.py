@@ -16,7 +16,7 @@ DATASETS = [clouds(23), clouds(23, 3, 4), images(23, 3, test_count=5)]
 any_settings = st.builds(
     lambda variant, **more: {"algorithm": variant[0], "batch": variant[1], "epochs": 12, **more},
     st.sampled_from(VARIANTS),
-    order=st.sampled_from(list(SETTINGS["order"].options)),
+    order=st.sampled_from(["file", "shuffle", "random"]),
     multiclass=st.sampled_from(list(SETTINGS["multiclass"].options)),
     seed=st.integers(0, 99),
 ).filter(lambda chosen: (chosen["algorithm"], chosen["multiclass"]) != ("adaline", "joint"))

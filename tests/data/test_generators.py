@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from slp_gui.core.errors import InputError
-from slp_gui.data.generators import GENERATORS, Recipe
+from slp_gui.data.generators import GENERATORS, Draw, Recipe
 
 
 def test_the_viewers_recipe():
@@ -51,3 +51,38 @@ def test_generated_points_have_the_same_bits_whatever_the_processor_can_do():
 def test_circles_are_round():
     radii = np.hypot(*Recipe("circles", {"count": 2_000, "spread": 0}).generate(0).x.T)
     np.testing.assert_allclose(radii, [1.5, 3.5] * 1_000, rtol=1e-14)
+
+
+def test_a_narrow_range_gets_decimals_unless_whole_numbers_are_asked_for():
+    narrow = Recipe("viewer", {"count": 5_000, "x_low": -1, "x_high": 1, "y_low": -1, "y_high": 1})
+    assert np.array_equal(np.unique(narrow.generate(0).x), np.arange(-100, 101) / 100)
+    assert np.unique(narrow.changed(places=0).generate(0).x).tolist() == [-1, 0, 1]
+
+
+def test_a_random_line_labels_its_own_points_and_the_fresh_ones():
+    draws = [Draw(Recipe("random-line"), seed) for seed in (1, 2)]
+    assert draws[0].true_line != draws[1].true_line
+    for draw in draws:
+        slope, intercept = draw.true_line
+        for data in (draw.dataset, draw.fresh(500)):
+            assert np.array_equal(data.y, slope * data.x[:, 0] + intercept >= data.x[:, 1])
+            assert 0.9 < np.abs(data.x).max() <= 1
+
+
+@pytest.mark.parametrize("gap", [5, -5])
+def test_the_double_semicircle_has_its_gap(gap):
+    data = Recipe("semicircles", {"gap": gap}).generate(0)
+    upper, lower = data.x[data.y == 0], data.x[data.y == 1] - [12.5, -gap]
+    assert upper[:, 1].min() == pytest.approx(0, abs=0.1) == lower[:, 1].max()
+    for radii in (np.hypot(*upper.T), np.hypot(*lower.T)):
+        assert (radii.min(), radii.max()) == pytest.approx((10, 15), abs=0.1)
+
+
+def test_any_digits_become_points_and_ones_are_faint_and_symmetric():
+    draw = Draw(Recipe("digit-points", {"digits": ("1", "5", "8")}), 0)
+    data = draw.dataset
+    assert (data.classes, data.features) == (("1", "5", "8"), ("intensity", "symmetry"))
+    ones, fives, eights = (data.x[data.y == k].mean(axis=0) for k in range(3))
+    assert ones[0] < fives[0] < eights[0]
+    assert fives[1] < 2 * ones[1] < 0
+    assert len(draw.fresh(10).y) == 1135 + 892 + 974

@@ -33,7 +33,16 @@ def plane_screens(user, folder):
     user.page("Sweep")
     user.click("Start sweep")
     yield "a sweep"
-    user.click("Why?").menu("XOR").settle().menu("Run every algorithm").finish()
+    user.click("Why?").choose("Data", "Random line").choose("Textbook", "Negnevitsky").page(
+        "Repeat"
+    )
+    user.choose("Order", "Shuffled").type("Runs", "200")
+    yield "repeats"
+    user.click("Vary points", "Start repeats")
+    yield "a learning curve"
+    user.choose("Data", "Three blobs")
+    yield "three classes"
+    user.menu("XOR").settle().menu("Run every algorithm").finish()
     yield "a lesson and a comparison"
     user.choose("Data", "Blobs").choose("Algorithm", "Adaline").click("Add").press("F8").settle()
     yield from pages(user, "one step")

@@ -156,7 +156,7 @@ def test_a_click_on_a_sweeps_cell_loads_exactly_that_run(user, tmp_path):
 
 def test_one_setting_sweeps_as_a_curve_and_a_sweep_can_be_stopped(user):
     page = user.choose("Data", "XOR clouds").page("Sweep")
-    page.varied["bias_value"].click()
+    user.click("Vary Bias value")
     user.type("Sweep epochs", "1e9").click("Start sweep")
     assert (page.running, page.sweep.shape) == (True, (1, 20))
     assert user.click("Start sweep").settle().text("Start sweep") == "Start sweep"

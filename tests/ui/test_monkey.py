@@ -219,7 +219,7 @@ def check_agreement(user):
         right = (model.predict(dataset.x[focus.rows]) == focus.truth)[: focus.train_count]
         assert percent(right.mean()) in [value for value, _meaning in figures]
     if dataset.is_planar and frame.moment.neuron is not None:
-        (slopes,), (offsets,) = model.own_units()
+        (slopes,), (offsets,) = model.boundaries()
         canvas = user.tab.stage.canvas
         for label in canvas.marks.labels:
             assert label.title != "the neuron" or frame.moment.boundary.text in label.detail

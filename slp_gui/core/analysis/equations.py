@@ -123,7 +123,8 @@ class Boundary:
 
 def boundary_of(model: Model, problem: Problem, scores: Array) -> Boundary:
     """`model` has one neuron, and `scores` are its own for `problem.rows`."""
-    names, weights = model.features.names, np.column_stack(model.own_units())[0]
+    names, weights = model.features.names, np.column_stack(model.boundaries())[0]
+    scores = model.above_threshold(scores)
     slopes, intercept = weights[:-1], float(weights[-1])
     if len(names) > MOST_TERMS:
         return Boundary("", FEWEST_DIGITS)

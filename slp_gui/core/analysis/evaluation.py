@@ -20,6 +20,10 @@ class Tally:
     wrong: int
     rows: int
 
+    @classmethod
+    def of(cls, wrong: Array) -> "Tally":
+        return cls(int(np.count_nonzero(wrong)), len(wrong))
+
     @property
     def accuracy(self) -> float:
         return (self.rows - self.wrong) / max(self.rows, 1)
@@ -95,10 +99,8 @@ class Evaluation:
             predicted = model.predict_encoded(run.problem.encoded, focus.rows, thread_count())
         else:
             predicted = model.classes_for(scores)
-        train, test = (
-            Tally(int(np.count_nonzero(wrong)), len(wrong))
-            for wrong in np.split(predicted != focus.truth, [focus.train_count])
-        )
+        wrong = predicted != focus.truth
+        train, test = Tally.of(wrong[: focus.train_count]), Tally.of(wrong[focus.train_count :])
         return cls(run, state, focus, model, predicted, train, test if test.rows else None)
 
     @property
@@ -122,7 +124,7 @@ class Evaluation:
         """What always answering the largest class gets, on the test rows or the training rows."""
         train_truth, test_truth = np.split(self.focus.truth, [self.focus.train_count])
         truth = test_truth if test else train_truth
-        return Tally(int(np.count_nonzero(truth != self.largest_class)), len(truth))
+        return Tally.of(truth != self.largest_class)
 
     def confusion(self) -> Confusion:
         """Of the test rows, or of the training rows if there are none."""

@@ -4,12 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from slp_gui.core.analysis.least_squares import LeastSquaresFit, least_squares_fit
 from slp_gui.core.analysis.margin import Margin, fed_margin
 from slp_gui.core.analysis.separability import SECONDS, UNDECIDED, Verdict, decide, is_large
 from slp_gui.core.dataset import Array
 from slp_gui.core.errors import InputError, Watch
 from slp_gui.core.features import column_statistics
+from slp_gui.core.learning.least_squares import Aim, LeastSquaresFit, least_squares_fit
 from slp_gui.core.numbers import rounded
 from slp_gui.core.problem import Problem
 from slp_gui.core.settings import SETTINGS, Settings
@@ -27,7 +27,7 @@ class Facts:
         self._verdict: Verdict | None = None
         self._margins: dict[tuple[float, str], Margin | None] = {}
         self._others: dict[Settings, bool] = {}
-        self._fits: dict[float, LeastSquaresFit | None] = {}
+        self._fits: dict[Aim, LeastSquaresFit | None] = {}
 
     def verdict(self, watch: Watch) -> Verdict:
         if self._verdict is None:
@@ -110,10 +110,10 @@ class Facts:
         least = min(float(deviation[varying].min()), abs(features.bias_value) or np.inf)
         return largest > _UNEQUAL * least
 
-    def fit(self, penalty: float, watch: Watch) -> LeastSquaresFit | None:
-        if penalty not in self._fits:
-            self._fits = {penalty: least_squares_fit(self.problem, self.neuron, penalty, watch)}
-        return self._fits[penalty]
+    def fit(self, aim: Aim, watch: Watch) -> LeastSquaresFit | None:
+        if aim not in self._fits:
+            self._fits = {aim: least_squares_fit(self.problem, self.neuron, aim, watch)}
+        return self._fits[aim]
 
 
 class FactBook:

@@ -6,6 +6,8 @@ import numpy as np
 
 from slp_gui.core.dataset import Array
 from slp_gui.core.errors import Watch, unwatched
+from slp_gui.core.learning.learner import mistake_size
+from slp_gui.core.learning.run import Run
 from slp_gui.core.problem import Problem
 
 _MOST_VALUES = 4_000_000
@@ -29,13 +31,20 @@ class Margin:
     def width(self) -> float:
         return 1 / float(np.linalg.norm(self.separator))
 
-    def mistake_bound(self, start: Array, step_size: float) -> float:
-        """‖w₀ − ηR²u‖² / (ηR)², which is the textbook's (R / margin)² from zero weights.
+    def bound_for(self, run: Run, neuron: int) -> float:
+        """Of a perceptron that keeps the run's first rate, and whose bias weight learns."""
+        step_size = run.rates[0][1] * mistake_size(run.problem, run.settings)
+        return self.mistake_bound(run.start[neuron], step_size, run.settings.required_lead)
 
-        Each mistake brings the weights nearer to ηR²u, by at least (ηR)² in squared distance.
+    def mistake_bound(self, start: Array, step_size: float, lead: float = 0.0) -> float:
+        """‖w₀ − αu‖² / (ηα), with α = ηR² + 2θ for a required lead θ.
+
+        Each update brings the weights nearer to αu, by at least ηα in squared distance. From zero
+        weights and without θ, this is the textbook's (R / margin)².
         """
         with np.errstate(all="ignore"):
-            gap = start / step_size / self.radius - self.radius * self.separator
+            reach = np.hypot(self.radius, np.sqrt(2 * lead / step_size))
+            gap = start / step_size / reach - reach * self.separator
             return float(np.nan_to_num(gap @ gap, nan=np.inf, posinf=np.inf))
 
 

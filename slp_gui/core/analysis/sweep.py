@@ -27,11 +27,14 @@ class Axis:
 
     @classmethod
     def between(cls, setting: str, low: float, high: float, steps: int) -> "Axis":
-        """Round values in even ratios, or in even steps where the range touches zero."""
+        """Round values in even ratios, or in even steps if whole or if the range touches zero."""
         if not low < high:
             raise InputError(
                 f"{SETTINGS[setting].limit.title}: the range must end above its start."
             )
+        if SETTINGS[setting].limit.whole:
+            whole = np.linspace(low, high, steps).round().astype(int)
+            return cls(setting, tuple(dict.fromkeys(whole.tolist())))
         spaced = (np.geomspace if low * high > 0 else np.linspace)(low, high, steps)
         return cls(setting, tuple(dict.fromkeys(rounded(value, 3) for value in spaced)))
 
@@ -65,6 +68,7 @@ class Sweep:
         self.across, self.up, self.base = across, up, settings
         self.seeds = [next_seed(settings.seed, i) for i in range(seeds)]
         self.shape = (len(up.values) if up else 1, len(across.values))
+        self.has_test_rows = False
         self._dataset_for = dataset_for
         self._results = {metric: np.full((*self.shape, seeds), np.nan) for metric in METRICS}
         self._cells: dict[str, dict[tuple[int, int], Cell]] = {metric: {} for metric in METRICS}
@@ -88,7 +92,7 @@ class Sweep:
                 settings = self.settings(row, column, self.seeds[index])
                 if problem is None or not problem.serves(dataset, settings):
                     problem = Problem(dataset, settings)
-                run = Run(problem, settings, rewindable=False, logged=False, threads=1)
+                run = Run.quick(problem, settings, watch)
                 run.train(watch)
                 self._record((row, column, index), run)
 
@@ -102,7 +106,7 @@ class Sweep:
         if ending is not Ending.DIVERGED:
             result = Evaluation.of(run, state)
             accuracy, error = (result.test or result.train).accuracy, result.loss()
-        self._endings[place] = ending
+        self._endings[place], self.has_test_rows = ending, len(run.problem.test) > 0
         self._results["accuracy"][place], self._results["error"][place] = accuracy, error
         converged = ending is Ending.CONVERGED
         self._results["epochs"][place] = run.epoch_of(state.step) if converged else np.inf

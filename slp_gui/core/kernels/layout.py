@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,22 +22,24 @@ UPDATES, SEEN, IN_BATCH, MISTAKES, LAST_MISTAKES, FEWEST, AUDIT = range(7)
 # The columns of `Neurons.sums`. SQUARED sums this epoch's e²; ERROR is the latest e worked out.
 SQUARED, LAST_SQUARED, ERROR = range(3)
 # The values of `Tuning.order`.
-ORDERS = ("file", "shuffle", "random")
+ORDERS = ("file", "shuffle", "random", "mistakes")
 FILE, SHUFFLE, RANDOM = range(3)
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: Any) -> Array:
     """Zeros that start on a cache line, so that no vector load straddles two."""
+    if shape[-1] <= NARROW:
+        return np.zeros(shape, dtype)
     size = math.prod(shape) * np.dtype(dtype).itemsize
     block = np.zeros(size + CACHE_LINE, np.uint8)
-    skip = -block.ctypes.data % CACHE_LINE
+    skip = -block.__array_interface__["data"][0] % CACHE_LINE
     return block[skip : skip + size].view(dtype).reshape(shape)
 
 
 def read_only(array: Array) -> Array:
     """Within a tuple, numba takes a writable array for another type than a read-only one."""
     view = array.view()
-    view.flags.writeable = False
+    view.setflags(write=False)
     return view
 
 
@@ -47,17 +50,17 @@ class RowLayout:
     size: int
     images: bool
 
-    @property
+    @cached_property
     def dtype(self) -> type:
         return np.float32 if self.images else np.float64
 
-    @property
+    @cached_property
     def lanes(self) -> int:
         if self.images:
             return 32
         return 16 if self.size >= NARROW else 1
 
-    @property
+    @cached_property
     def width(self) -> int:
         return math.ceil((self.size + 1) / self.lanes) * self.lanes
 
@@ -70,6 +73,9 @@ class RowLayout:
         padded = aligned_zeros((len(rows), self.width), self.dtype)
         padded[:, : rows.shape[1]] = rows
         return padded
+
+
+row_layout = cache(RowLayout)
 
 
 class Samples(NamedTuple):
@@ -122,6 +128,8 @@ class Tuning(NamedTuple):
     """mistake_size: |e| when a perceptron is wrong.
     tie_winner: the sign that a tie counts as, or 0 if it is a mistake.
     tie_width: a score this near to 0, or to another class's, is a tie.
+    clearance: the margin plus a tie's width. A perceptron ignores a sample that leads by more.
+    negative_target, threshold: those of Adaline's loss.
     weight_scale: if not 0, every weight is a whole number of 1 / weight_scale.
     blow_up: the error, or under a penalty the weight, at which the run has diverged.
     bias: the column of the bias weight.
@@ -134,6 +142,9 @@ class Tuning(NamedTuple):
     mistake_size: float
     tie_winner: float
     tie_width: float
+    clearance: float
+    negative_target: float
+    threshold: float
     weight_scale: float
     blow_up: float
     bias: int

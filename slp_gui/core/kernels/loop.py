@@ -10,11 +10,11 @@ from slp_gui.core.dataset import Array
 from slp_gui.core.kernels.compiler import Kernel, array, compiled
 from slp_gui.core.kernels.layout import (
     CONVERGED,
-    MISTAKES,
     RANDOM,
     RECORDS,
     ROW,
     RUNNING,
+    SQUARED,
     STATUS,
     STEP,
     UPDATES,
@@ -26,14 +26,25 @@ from slp_gui.core.kernels.layout import (
     Task,
     Tuning,
 )
+from slp_gui.core.kernels.mistakes import draw_mistake, none_would_move
 from slp_gui.core.kernels.reports import audit, close_tallies, record
 from slp_gui.core.kernels.samplers import arrange
 from slp_gui.core.kernels.scoring import AHEAD, real_type, samples_type
 from slp_gui.core.kernels.steps import joint_step, neurons_of, separate_step
 from slp_gui.core.kernels.updates import finish_batch, round_to_decimals
-from slp_gui.core.kernels.variant import BATCH, IN_REGISTERS, JOINT, LANES, POCKET, THRESHOLD, WIDTH
+from slp_gui.core.kernels.variant import (
+    BATCH,
+    FROM_MISTAKES,
+    IN_REGISTERS,
+    JOINT,
+    LANES,
+    POCKET,
+    THRESHOLD,
+    WIDTH,
+)
 from slp_gui.core.kernels.vectors import local_row, prefetch
-from slp_gui.core.rules import POCKET_EVERY_UPDATE_ROWS, SQUARED_LOSS, THRESHOLD_LOSS, Report, Rule
+from slp_gui.core.rules import POCKET_EVERY_UPDATE_ROWS, Report
+from slp_gui.core.settings import Settings
 
 
 def present(
@@ -71,7 +82,7 @@ def settle_weights(neurons: Neurons, task: Task, tuning: Tuning) -> bool:
             neurons.counts[k, UPDATES] += 1
         if THRESHOLD and tuning.weight_scale != 0.0:
             round_to_decimals(neurons.weights, k, tuning)
-        clean &= neurons.counts[k, MISTAKES] == 0
+        clean &= neurons.sums[k, SQUARED] == 0.0
     return clean
 
 
@@ -99,12 +110,17 @@ def train(
         copy_row(weights, stored.weights)
     neurons = Neurons(weights, pocket, lag, gradient, counts, sums, clock)
     n = len(samples.rows)
-    eager_pocket = POCKET and n <= POCKET_EVERY_UPDATE_ROWS
+    eager_pocket = POCKET and (FROM_MISTAKES or n <= POCKET_EVERY_UPDATE_ROWS)
     watchful = eager_pocket or goal.updates > 0
     epoch, position = divmod(clock[STEP], n)
+    if FROM_MISTAKES and clock[STEP] == 0 and none_would_move(neurons, samples, task, tuning):
+        clock[STATUS] = CONVERGED
     while not reached(goal, counts, clock):
-        arrange(task.order, samples.rows, tuning, epoch)
         begin, end = position, min(n, position + goal.step - clock[STEP])
+        if FROM_MISTAKES:
+            task.order[uint64(begin)], end = draw_mistake(neurons, samples, task, tuning), begin + 1
+        else:
+            arrange(task.order, samples.rows, tuning, epoch)
         position = present(neurons, samples, task, tuning, begin, end, watchful)
         clock[STEP] += position - begin
         clock[ROW] = task.order[uint64(position - 1)]
@@ -113,9 +129,10 @@ def train(
         epoch_ends = position == n
         converged = epoch_ends and settle_weights(neurons, task, tuning)
         # Random draws can miss a sample, so there a clean epoch proves nothing by itself.
-        unproved = converged and tuning.order == RANDOM
-        if (THRESHOLD or POCKET) and (unproved or eager_pocket or (POCKET and epoch_ends)):
-            converged &= audit(neurons, samples, task, tuning)
+        if THRESHOLD and (FROM_MISTAKES or (converged and tuning.order == RANDOM)):
+            converged = none_would_move(neurons, samples, task, tuning)
+        if POCKET and (eager_pocket or epoch_ends):
+            audit(neurons, samples, task, tuning)
         if epoch_ends:
             epoch, position = epoch + 1, 0
             if epoch == log.epochs[uint64(clock[RECORDS])]:
@@ -127,10 +144,9 @@ def train(
         copy_row(stored.weights, weights)
 
 
-def trainer(
-    rule: Rule, layout: RowLayout, *, single: bool, batch: bool, penalised: bool, joint: bool
-) -> Kernel:
+def trainer(settings: Settings, layout: RowLayout, *, single: bool, joint: bool) -> Kernel:
     """`train`, with all that it would otherwise decide at each step compiled in."""
+    rule = settings.rule
     return _trainer(
         IMAGES=layout.images,
         LANES=layout.lanes,
@@ -138,13 +154,15 @@ def trainer(
         # An image's step is so long that one kernel does as well for any number of neurons.
         SINGLE=single and not layout.images,
         IN_REGISTERS=single and layout.fixed_width > 0,
-        THRESHOLD=rule.loss is THRESHOLD_LOSS,
-        LINEAR=rule.loss is SQUARED_LOSS,
+        THRESHOLD=rule.mistake_driven,
+        LINEAR=rule.loss.linear,
         POCKET=rule.report is Report.BEST,
         AVERAGED=rule.report is Report.MEAN,
-        BATCH=batch,
-        PENALISED=penalised,
+        BATCH=settings.batched,
+        PENALISED=settings.penalty > 0,
         JOINT=joint,
+        FIXED_BIAS=settings.bias_stays,
+        FROM_MISTAKES=settings.order == "mistakes",
     )
 
 
@@ -163,6 +181,6 @@ def _trainer(**variant: int) -> Kernel:
         types.NamedTuple([*[matrix] * 4, *counters, array(np.int64, writable=True)], Neurons),
         samples_type(images),
         types.NamedTuple([array(np.int32), array(np.float64, 2), *scratch, whole, whole], Task),
-        types.NamedTuple([whole, whole, *[real] * 7, whole], Tuning),
+        types.NamedTuple([whole, whole, *[real] * 10, whole], Tuning),
         types.NamedTuple([array(np.int64), *records], Log),
     )

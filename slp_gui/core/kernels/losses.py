@@ -35,16 +35,23 @@ def sigmoid(score: float) -> float:
 
 def is_wrong(score: float, sign: float, tuning: Tuning) -> bool:
     """Whether a sample of this sign is misclassified."""
-    lead = sign * score
+    lead = sign * (score - tuning.threshold if LINEAR else score)
     return (lead < -tuning.tie_width) | ((lead <= tuning.tie_width) & (sign != tuning.tie_winner))
 
 
+def is_due(score: float, sign: float, tuning: Tuning) -> bool:
+    """Whether a perceptron learns from this sample: it is wrong, or within the margin."""
+    if sign * score > tuning.clearance:  # Nearly every step ends here.
+        return False
+    return tuning.clearance > tuning.tie_width or is_wrong(score, sign, tuning)
+
+
 def error_of(score: float, sign: float, tuning: Tuning) -> float:
-    """e = t − o for one neuron. A perceptron is asked only when it is wrong."""
+    """e = t − o for one neuron. A perceptron is asked only when it is due."""
     if THRESHOLD:
         return sign * tuning.mistake_size
     if LINEAR:
-        return sign - score
+        return max(sign, tuning.negative_target) - score
     return 0.5 * (sign + 1.0) - sigmoid(score)
 
 
@@ -64,6 +71,17 @@ def winner_of(scores: Array, truth: int, tuning: Tuning) -> int:
     return truth
 
 
+def rival_of(scores: Array, truth: int, winner: int, tuning: Tuning) -> int:
+    """The class that a joint perceptron moves away from; the true one if it does not move."""
+    if winner != truth or tuning.clearance <= tuning.tie_width:
+        return winner
+    rival = 1 if truth == 0 else 0
+    for k in range(len(scores)):
+        if k != truth and scores[k] > scores[rival] + tuning.tie_width:
+            rival = k
+    return rival if scores[truth] - scores[rival] <= tuning.clearance else truth
+
+
 def write_softmax_errors(sums: Array, scores: Array, truth: int) -> None:
     """e[k] = [k is true] − exp(s[k]) / Σ exp(s)"""
     top = largest(scores)
@@ -76,9 +94,9 @@ def write_softmax_errors(sums: Array, scores: Array, truth: int) -> None:
         sums[k, ERROR] = (k == truth) - sums[k, ERROR] / total
 
 
-def write_joint_errors(sums: Array, scores: Array, truth: int, winner: int) -> None:
+def write_joint_errors(sums: Array, scores: Array, truth: int, rival: int) -> None:
     if THRESHOLD:
         for k in range(len(scores)):
-            sums[k, ERROR] = (k == truth) - (k == winner)
+            sums[k, ERROR] = (k == truth) - (k == rival)
     else:
         write_softmax_errors(sums, scores, truth)

@@ -1,4 +1,4 @@
-"""Passes over all the rows, for the pocket and for proof of convergence; and the run's log."""
+"""The pocket, with its passes over all the rows; and the run's log."""
 
 from numpy import float64, uint64
 
@@ -51,23 +51,18 @@ def fill_pocket(neurons: Neurons, task: Task) -> None:
                 neurons.pocket[k, column] = neurons.weights[k, column]
     for k in neurons_of(task):
         counts[k, FEWEST] = min(counts[k, FEWEST], counts[k, AUDIT])
+        counts[k, AUDIT] = 0
 
 
-def audit(neurons: Neurons, samples: Samples, task: Task, tuning: Tuning) -> bool:
-    """Count the present weights' mistakes and fill the pocket. Returns whether there are none."""
+def audit(neurons: Neurons, samples: Samples, task: Task, tuning: Tuning) -> None:
+    """Count the present weights' mistakes, and fill the pocket."""
     counts, first = neurons.counts, uint64(0 if SINGLE else task.first)
     one_tally = SINGLE or JOINT or task.last - task.first == 1
     for position in range(len(samples.rows)):
         audit_row(neurons, samples, samples.rows[position], task, tuning)
         if one_tally and counts[first, AUDIT] > counts[first, FEWEST]:
             break
-    if POCKET:
-        fill_pocket(neurons, task)
-    mistakes = 0
-    for k in neurons_of(task):
-        mistakes += counts[k, AUDIT]
-        counts[k, AUDIT] = 0
-    return mistakes == 0
+    fill_pocket(neurons, task)
 
 
 def reported(neurons: Neurons, k: int, column: int) -> float:

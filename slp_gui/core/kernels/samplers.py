@@ -6,6 +6,8 @@ from numpy import uint64
 from slp_gui.core.dataset import Array
 from slp_gui.core.kernels.layout import FILE, RANDOM, Tuning
 
+GOLDEN_STEP = uint64(0x9E3779B97F4A7C15)
+
 
 def mix(z: np.uint64) -> np.uint64:
     """SplitMix64's output function."""
@@ -14,13 +16,16 @@ def mix(z: np.uint64) -> np.uint64:
     return z ^ (z >> uint64(31))
 
 
+def below(choices: int, stream: np.uint64) -> np.uint64:
+    return (mix(stream) >> uint64(32)) * uint64(choices) >> uint64(32)
+
+
 def draw_places(order: Array, n: int, tuning: Tuning, epoch: int) -> None:
     """Random numbers: below n to draw with replacement, or up to i for a shuffle's place i."""
     stream = mix(uint64(tuning.seed) << uint64(32) | uint64(epoch))
     for i in range(n):
-        stream += uint64(0x9E3779B97F4A7C15)
-        choices = n if tuning.order == RANDOM else i + 1
-        order[i] = (mix(stream) >> uint64(32)) * uint64(choices) >> uint64(32)
+        stream += GOLDEN_STEP
+        order[i] = below(n if tuning.order == RANDOM else i + 1, stream)
 
 
 def arrange(order: Array, rows: Array, tuning: Tuning, epoch: int) -> None:

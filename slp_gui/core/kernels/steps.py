@@ -19,7 +19,14 @@ from slp_gui.core.kernels.layout import (
     Task,
     Tuning,
 )
-from slp_gui.core.kernels.losses import error_of, is_wrong, winner_of, write_joint_errors
+from slp_gui.core.kernels.losses import (
+    error_of,
+    is_due,
+    is_wrong,
+    rival_of,
+    winner_of,
+    write_joint_errors,
+)
 from slp_gui.core.kernels.scoring import first_score, next_score, write_scores
 from slp_gui.core.kernels.updates import learn, penalty_blows_up
 from slp_gui.core.kernels.variant import AVERAGED, IMAGES, LINEAR, PENALISED, SINGLE, THRESHOLD
@@ -54,13 +61,9 @@ def neuron_step(
 ) -> bool:
     if AVERAGED:
         neurons.counts[k, SEEN] += 1
-    if THRESHOLD:
-        # Nearly every step ends at the first of these two tests.
-        if sign * score > tuning.tie_width or not is_wrong(score, sign, tuning):
-            return False
-        neurons.counts[k, MISTAKES] += 1
-    else:
-        neurons.counts[k, MISTAKES] += is_wrong(score, sign, tuning)
+    if THRESHOLD and not is_due(score, sign, tuning):
+        return False
+    neurons.counts[k, MISTAKES] += is_wrong(score, sign, tuning)
     error = error_of(score, sign, tuning)
     neurons.sums[k, ERROR] = error
     if blows_up(neurons, k, error, tuning):
@@ -92,7 +95,8 @@ def joint_step(neurons: Neurons, samples: Samples, row: int, task: Task, tuning:
     truth = task.labels[row]
     write_scores(task.scores, samples, row, neurons.weights)
     winner = winner_of(task.scores, truth, tuning)
-    write_joint_errors(neurons.sums, task.scores, truth, winner)
+    rival = rival_of(task.scores, truth, winner, tuning) if THRESHOLD else winner
+    write_joint_errors(neurons.sums, task.scores, truth, rival)
     neurons.counts[0, MISTAKES] += winner != truth
     for k in neurons_of(task):
         if AVERAGED:
@@ -101,7 +105,7 @@ def joint_step(neurons: Neurons, samples: Samples, row: int, task: Task, tuning:
             neurons.clock[STATUS] = DIVERGED
     if neurons.clock[STATUS] == DIVERGED:
         return True
-    if THRESHOLD and winner == truth:
+    if THRESHOLD and rival == truth:
         return False
     moved = False
     for k in neurons_of(task):

@@ -4,30 +4,47 @@ import numpy as np
 
 from slp_gui.core.dataset import Array
 from slp_gui.core.kernels.layout import IN_BATCH, SEEN, Neurons, Samples, Tuning
-from slp_gui.core.kernels.variant import AVERAGED, BATCH, IMAGES, LANES, PENALISED, WIDTH
+from slp_gui.core.kernels.variant import (
+    AVERAGED,
+    BATCH,
+    FIXED_BIAS,
+    IMAGES,
+    LANES,
+    PENALISED,
+    WIDTH,
+)
 from slp_gui.core.kernels.vectors import add
 
 
-def take_share(target: Array, k: int, share: float, weights: Array, tuning: Tuning) -> None:
-    """target[k] −= share · weights[k], the bias weight excepted."""
+def add_but_for_bias(
+    target: Array, k: int, factor: float, source: Array, j: int, tuning: Tuning
+) -> None:
     bias = WIDTH - 1 if WIDTH else tuning.bias
     kept = target[k, bias]
-    add(target, k, -share, weights, k, LANES, WIDTH)
+    add(target, k, factor, source, j, LANES, WIDTH)
     target[k, bias] = kept
+
+
+def add_inputs(target: Array, k: int, factor: float, source: Array, j: int, tuning: Tuning) -> None:
+    if FIXED_BIAS:
+        add_but_for_bias(target, k, factor, source, j, tuning)
+    else:
+        add(target, k, factor, source, j, LANES, WIDTH)
 
 
 def move(neurons: Neurons, k: int, factor: float, source: Array, j: int, tuning: Tuning) -> None:
     """w += factor · source[j] − η·λ·w"""
+    weights = neurons.weights
     if AVERAGED:
         # The change is missing from the weights of all the earlier steps.
         earlier = neurons.counts[k, SEEN] - 1
-        add(neurons.lag, k, earlier * factor, source, j, LANES, WIDTH)
+        add_inputs(neurons.lag, k, earlier * factor, source, j, tuning)
         if PENALISED:
             share = earlier * tuning.rate * tuning.penalty
-            take_share(neurons.lag, k, share, neurons.weights, tuning)
+            add_but_for_bias(neurons.lag, k, -share, weights, k, tuning)
     if PENALISED:
-        take_share(neurons.weights, k, tuning.rate * tuning.penalty, neurons.weights, tuning)
-    add(neurons.weights, k, factor, source, j, LANES, WIDTH)
+        add_but_for_bias(weights, k, -tuning.rate * tuning.penalty, weights, k, tuning)
+    add_inputs(weights, k, factor, source, j, tuning)
 
 
 def learn(

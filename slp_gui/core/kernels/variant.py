@@ -21,3 +21,6 @@ AVERAGED = False
 BATCH = False
 PENALISED = False
 JOINT = False
+FIXED_BIAS = False
+# Each step draws one of the rows that would move the weights.
+FROM_MISTAKES = False

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -29,7 +30,7 @@ from slp_gui.core.learning.paper import Rounding
 from slp_gui.core.learning.state import State
 from slp_gui.core.model import WORTH_A_THREAD
 from slp_gui.core.problem import Problem
-from slp_gui.core.rules import POCKET_EVERY_UPDATE_ROWS, SQUARED_LOSS
+from slp_gui.core.rules import POCKET_EVERY_UPDATE_ROWS
 from slp_gui.core.settings import Settings
 
 BLOW_UP = 1e6
@@ -37,6 +38,7 @@ BLOW_UP = 1e6
 _MOST_THREADS = 8
 
 
+@cache
 def thread_count() -> int:
     return os.cpu_count() or 1
 
@@ -61,7 +63,7 @@ def stretch_after(stretches: Sequence[Stretch], step: int) -> int:
 
 
 def _blow_up(problem: Problem, settings: Settings, start: Array) -> float:
-    if settings.rule.loss is not SQUARED_LOSS and not settings.penalty:
+    if not settings.rule.loss.linear and not settings.penalty:
         return np.inf
     size, radius = float(np.linalg.norm(start, axis=1).max()), problem.radius_squared**0.5
     return BLOW_UP * (1 + size * radius)
@@ -94,11 +96,9 @@ class Learner:
 
         self._problem, self._stretches, self._log = problem, stretches, log
         self._kernel = trainer(
-            settings.rule,
+            settings,
             problem.features.layout,
             single=problem.neurons == 1,
-            batch=settings.batched,
-            penalised=settings.penalty > 0,
             joint=problem.coding.joint,
         )
         blow_up = _blow_up(problem, settings, start)
@@ -106,17 +106,22 @@ class Learner:
             Tuning(
                 order=ORDERS.index(settings.order),
                 seed=settings.seed,
-                rate=float(stretch.rate),
+                rate=stretch.rate * settings.rate_factor,
                 penalty=float(settings.penalty),
                 mistake_size=mistake_size(problem, settings),
                 tie_winner=TIE_WINNER[settings.tie],
                 tie_width=stretch.rounding.tie_width,
+                clearance=settings.required_lead + stretch.rounding.tie_width,
+                negative_target=settings.rule.loss.negative_target,
+                threshold=settings.rule.loss.threshold,
                 weight_scale=stretch.rounding.weight_scale,
                 blow_up=blow_up,
                 bias=problem.features.size,
             )
             for stretch in stretches
         ]
+        if settings.order == "mistakes":
+            threads = 1  # Which row comes next depends on all the neurons.
         self._shares = [self._share(*group) for group in _neuron_groups(problem, threads)]
         samples, task = self._shares[0]
         self._everyone = samples, task._replace(last=problem.neurons)
@@ -133,6 +138,17 @@ class Learner:
     @property
     def is_parallel(self) -> bool:
         return len(self._shares) > 1
+
+    def examine_start(self, state: State) -> None:
+        """A run that is shown only its mistakes has converged already if it starts with none."""
+        self._kernel(Goal(0), state.neurons, *self._everyone, self._tunings[0], self._log)
+
+    def finish_on(self, state: State, rows: Array, seed: int, epochs: int) -> None:
+        """Train as if these were the problem's only training rows, and this its seed."""
+        samples, task = self._everyone
+        task.order[len(rows)] = 0  # It holds no epoch of these rows yet.
+        goal, tuning = Goal(epochs * len(rows)), self._tunings[0]._replace(seed=seed)
+        self._kernel(goal, state.neurons, samples._replace(rows=rows), task, tuning, self._log)
 
     def advance(self, state: State, goal: Goal) -> None:
         """Go on to the goal, or to the run's ending."""

@@ -68,15 +68,15 @@ def rounding_for(
     """For a run that has used these rates so far."""
     if settings.arithmetic != "paper" or problem.features.images:
         return NO_ROUNDING
-    start_places, rate_places = decimal_places(start), decimal_places(np.array(rates))
-    if start_places is None or rate_places is None:
-        return NO_ROUNDING
     input_places = problem.decimal_places
     are_decimals = input_places is not None
     if input_places is None:
         if not problem.features.standardised:
             return NO_ROUNDING
         input_places = _STANDARDISED_PLACES
+    start_places, rate_places = decimal_places(start), decimal_places(np.array(rates))
+    if start_places is None or rate_places is None:
+        return NO_ROUNDING
     weight_places = max(start_places, rate_places + input_places)
     score_places = weight_places + input_places
     radius = problem.radius_squared**0.5

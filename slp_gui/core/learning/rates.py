@@ -7,7 +7,6 @@ import numpy as np
 from slp_gui.core.features import blocks
 from slp_gui.core.numbers import rounded
 from slp_gui.core.problem import Problem
-from slp_gui.core.rules import SQUARED_LOSS
 from slp_gui.core.settings import SETTINGS, Settings
 
 _PERCEPTRON_RATE = 0.1
@@ -42,8 +41,8 @@ def _curvature(problem: Problem, settings: Settings) -> float:
 
 def safe_limit(problem: Problem, settings: Settings) -> float | None:
     """The rate below which the weights cannot blow up; None if they never can."""
-    if settings.rule.loss is SQUARED_LOSS:
-        return 2 / (_curvature(problem, settings) + settings.penalty)
+    if settings.rule.loss.linear:
+        return 2 / settings.rate_factor / (_curvature(problem, settings) + settings.penalty)
     if settings.penalty:
         return 2 / max(settings.penalty, _FLATTEST)
     return None
@@ -52,11 +51,12 @@ def safe_limit(problem: Problem, settings: Settings) -> float | None:
 def auto_rate(problem: Problem, settings: Settings) -> float:
     loss = settings.rule.loss
     if loss.mistake_driven:
-        return _PERCEPTRON_RATE
+        return settings.book.perceptron_rate or _PERCEPTRON_RATE
     share = loss.auto_batch_share if settings.batched else loss.auto_share
     if problem.coding.joint:
         share /= 2  # Softmax can be twice as curved as the sigmoid.
     rate = share / (_curvature(problem, settings) + max(share, 1) * settings.penalty)
+    rate /= settings.rate_factor
     limit = SETTINGS["learning_rate"].limit
     return rounded(min(max(rate, limit.low), limit.high), 2)
 

@@ -51,10 +51,12 @@ class Run:
         rewindable: bool = True,
         logged: bool = True,
         threads: int | None = None,
+        watch: Watch = unwatched,
     ) -> None:
         self.problem, self.settings = problem, settings
         self.epoch_steps = len(problem.train)
-        self.start = starting_weights(problem, settings) if course.start is None else course.start
+        start = course.start
+        self.start = starting_weights(problem, settings, watch) if start is None else start
         check_start(problem, self.start)
         rate = settings.typed_rate or course.chosen_rate or chosen_rate(problem, settings)
         self.course = replace(
@@ -65,11 +67,18 @@ class Run:
         self._stretches = self._find_stretches()
         self._rewindable, self._threads = rewindable, threads or thread_count()
         self.latest = self._recent = first_state(problem, settings, self.model_with(self.start, 0))
-        self._history = History(self.latest)
         self._training, self._replaying = threading.Lock(), threading.Lock()
-        self._trainer = self._learner()
+        self._trainer = self.new_learner()
+        if settings.order == "mistakes":
+            self._trainer.examine_start(self.latest)
+        self._history = History(self.latest)
         self._replayer: Learner | None = None
         self._chunk = max(1, _FIRST_CHUNK_COST // self.most_step_cost)
+
+    @classmethod
+    def quick(cls, problem: Problem, settings: Settings, watch: Watch) -> "Run":
+        """One of many, of which only the end matters."""
+        return cls(problem, settings, rewindable=False, logged=False, threads=1, watch=watch)
 
     def _find_stretches(self) -> list[Stretch]:
         stretches, rates_so_far = [], []
@@ -79,7 +88,7 @@ class Run:
             stretches.append(Stretch(step, rate, rounding))
         return stretches
 
-    def _learner(self) -> Learner:
+    def new_learner(self) -> Learner:
         return Learner(
             self.problem, self.settings, self.start, self._stretches, self.log, self._threads
         )
@@ -87,7 +96,8 @@ class Run:
     @property
     def most_step_cost(self) -> int:
         pocket = self.settings.rule.report is Report.BEST
-        if pocket and self.epoch_steps <= POCKET_EVERY_UPDATE_ROWS:
+        eager_pocket = pocket and self.epoch_steps <= POCKET_EVERY_UPDATE_ROWS
+        if eager_pocket or self.settings.order == "mistakes":
             return self.problem.step_cost * self.epoch_steps
         return self.problem.step_cost
 
@@ -196,7 +206,7 @@ class Run:
 
     def _replay(self, state: State, goal: Goal) -> State:
         with self._replaying:
-            self._replayer = self._replayer or self._learner()
+            self._replayer = self._replayer or self.new_learner()
             self._replayer.advance(state, goal)
         self._recent = state
         return state

@@ -35,9 +35,18 @@ def _course_to_2(course: Json, settings: Json) -> None:
         settings["learning_rate"] = rates[-1]  # The one that really ran.
 
 
+def _keep_whole_numbers(changes: Json) -> None:
+    """Narrow ranges would now get decimals."""
+    if changes.keys() & {"x_low", "x_high", "y_low", "y_high"}:
+        changes["places"] = 0
+
+
 def _to_2(document: Json) -> None:
     for owner in (document, *document["pins"]):
         _settings_to_2(owner["settings"], document["true_line"] is not None)
+    document["classic"] = document["true_line"] is not None
+    if document["recipe"] and document["recipe"]["kind"] == "viewer":
+        _keep_whole_numbers(document["recipe"]["changes"])
     if document["run"]:
         _course_to_2(document["run"]["course"], document["settings"])
     for pin in document["pins"]:

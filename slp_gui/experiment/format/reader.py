@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from slp_gui.core import products
 from slp_gui.core.classes import ClassCoding
 from slp_gui.core.dataset import MAX_ROWS, Dataset
 from slp_gui.core.errors import InputError, Watch, unwatched
@@ -26,7 +27,7 @@ def load(path: Path, watch: Watch = unwatched) -> Experiment:
             source, dataset = _images(stored.images, path, watch)
         else:
             dataset = _points(archive)
-        if (stored.recipe or stored.true_line) and not dataset.is_planar:
+        if (stored.recipe or stored.true_line or stored.classic) and not dataset.is_planar:
             raise archive.damaged("its recipe does not fit its points")
         return Experiment(
             dataset,
@@ -34,6 +35,7 @@ def load(path: Path, watch: Watch = unwatched) -> Experiment:
             recipe=Recipe(stored.recipe.kind, stored.recipe.changes) if stored.recipe else None,
             true_line=stored.true_line,
             images=source,
+            is_classic=stored.classic,
             note=stored.note,
             pins=tuple(Pin(pin.settings, _course(archive, pin.course)) for pin in stored.pins),
             progress=_progress(archive, stored.run) if stored.run else None,
@@ -116,6 +118,7 @@ def _feature_map(archive: Archive, stored: schema.StoredFeatureMap) -> FeatureMa
     sound = (
         len(offset) == len(spread) == columns + len(stored.extras)
         and (spread > 0).all()
+        and set(stored.extras) <= set(products.ALL)
         and (not stored.extras or (columns == 2 and shape is None))
         and (shape is None or shape[0] * shape[1] == columns)
     )
@@ -136,12 +139,7 @@ def _feature_map(archive: Archive, stored: schema.StoredFeatureMap) -> FeatureMa
 def _model(archive: Archive, stored: schema.StoredModel) -> Model:
     features = _feature_map(archive, stored.features)
     try:  # These parts of a model take the values of the settings that chose them.
-        Settings(
-            bias_value=features.bias_value,
-            extra_inputs=features.extras,
-            multiclass=stored.multiclass,
-            tie=stored.tie,
-        )
+        Settings(bias_value=features.bias_value, multiclass=stored.multiclass, tie=stored.tie)
     except InputError as error:
         raise archive.damaged(str(error)) from error
     coding, weights = (

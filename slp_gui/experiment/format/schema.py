@@ -17,10 +17,11 @@ VERSION = 2
 DOCUMENT = "experiment.json"
 
 _RATES = SETTINGS["learning_rate"].limit
+_SLOPES, _INTERCEPTS = PARAMETERS["slope"].limit, PARAMETERS["intercept"].limit
 Count = Annotated[int, Meta(ge=0, le=2**62)]
 Rate = Annotated[float, Meta(ge=_RATES.low, le=_RATES.high)]
-Slope = Annotated[float, Meta(ge=PARAMETERS["slope"].low, le=PARAMETERS["slope"].high)]
-Intercept = Annotated[float, Meta(ge=PARAMETERS["intercept"].low, le=PARAMETERS["intercept"].high)]
+Slope = Annotated[float, Meta(ge=_SLOPES.low, le=_SLOPES.high)]
+Intercept = Annotated[float, Meta(ge=_INTERCEPTS.low, le=_INTERCEPTS.high)]
 Features = Annotated[tuple[str, ...], Meta(min_length=1, max_length=MAX_FEATURES)]
 Classes = Annotated[tuple[str, ...], Meta(min_length=1, max_length=MAX_CLASSES)]
 
@@ -69,7 +70,7 @@ class StoredImages(Struct):
 
 class StoredRecipe(Struct):
     kind: str
-    changes: dict[str, int | float]
+    changes: dict[str, int | float | tuple[str, ...] | None]
 
 
 class StoredFeatureMap(Struct):
@@ -103,6 +104,7 @@ class StoredExperiment(Struct):
     true_line: tuple[Slope, Intercept] | None
     pins: Annotated[tuple[StoredPin, ...], Meta(max_length=MAX_PINS)]
     run: StoredRun | None
+    classic: bool = False
     model: StoredModel | None = None
     points: StoredPoints | None = None
     images: StoredImages | None = None

@@ -81,6 +81,7 @@ class _Writer:
             settings=experiment.settings,
             recipe=schema.StoredRecipe(recipe.kind, dict(recipe.changes)) if recipe else None,
             true_line=experiment.true_line,
+            classic=experiment.is_classic,
             pins=tuple(
                 schema.StoredPin(pin.settings, self._course(pin.course, f"pin{number}"))
                 for number, pin in enumerate(experiment.pins, 1)

@@ -8,7 +8,12 @@ from slp_gui.experiment.experiment import Experiment
 from slp_gui.experiment.frame import Frame, Moment
 from slp_gui.experiment.text.wording import ENDINGS, outcome
 
-_STARTS = {"zeros": "zero start", "uniform": "random start", "normal": "tiny random start"}
+_STARTS = {
+    "zeros": "zero start",
+    "uniform": "random start",
+    "normal": "tiny random start",
+    "least-squares": "least-squares start",
+}
 
 
 def figures(moment: Moment) -> list[tuple[str, str]]:
@@ -43,6 +48,8 @@ def status(frame: Frame, playing: bool) -> str:
     if frame.evaluation is None:
         return "Cannot train" if frame.trouble else "Getting ready"
     ending = frame.evaluation.ending
+    if ending is Ending.EPOCH_LIMIT and not frame.step:
+        return "The start itself"
     if ending is Ending.EPOCH_LIMIT:
         return f"Finished {count(frame.experiment.settings.epochs, 'epoch')}"
     if ending:
@@ -60,7 +67,9 @@ def boundary(moment: Moment) -> str:
 def outcome_of(frame: Frame) -> str:
     experiment, result = frame.experiment, frame.evaluation
     settings, dataset = experiment.settings, experiment.dataset
-    facts = [outcome(result.run, result.state) if result and frame.step else "Not trained yet"]
+    facts = [
+        outcome(result.run, result.state) if result and frame.has_result else "Not trained yet"
+    ]
     if settings.scale == "standard":
         facts.append("standardised")
     if settings.deskew:
@@ -117,6 +126,9 @@ def more_summary(experiment: Experiment) -> str:
             or not setting.applies(settings, experiment.dataset)
         ):
             continue
-        title = setting.title if setting.title[1].isdigit() else setting.title.lower()
+        if name == "textbook":
+            parts.insert(0, settings.book.title)
+            continue
+        title = setting.name
         parts.append(title if value is True else f"{title} {setting.kind.describe(value).lower()}")
     return " · ".join(parts)

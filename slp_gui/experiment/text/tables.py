@@ -9,8 +9,9 @@ from slp_gui.core.analysis.sweep import METRICS, Sweep
 from slp_gui.core.errors import Watch, unwatched
 from slp_gui.core.learning.run import Run
 from slp_gui.core.learning.state import State
-from slp_gui.core.learning.trace import Step
+from slp_gui.core.learning.trace import Step, is_signed
 from slp_gui.core.settings import SETTINGS
+from slp_gui.core.textbooks import NO_TEXTBOOK
 from slp_gui.data.spreadsheet import Row
 
 TRACED_WEIGHTS = 101
@@ -54,6 +55,14 @@ def _curve_rows_of(run: Run, state: State, neuron: int | None, watch: Watch) -> 
             yield [title, epoch, mistakes, loss, tested, *during.get(epoch, (None, None))]
 
 
+def _step_headings(run: Run) -> list[str]:
+    if run.settings.textbook == NO_TEXTBOOK:
+        return ["target", "score", "output", "error"]
+    signs = run.settings.book.notation
+    last = f"{signs.target}·{signs.score}" if is_signed(run) else "error e"
+    return [f"target {signs.target}", f"score {signs.score}", f"output {signs.output}", last]
+
+
 def trace_rows(run: Run, steps: Iterable[Step], neuron: int | None) -> Iterator[Row]:
     """Of one neuron, or of all. Inputs are as they are fed, and weights those after the step."""
     problem = run.problem
@@ -61,16 +70,17 @@ def trace_rows(run: Run, steps: Iterable[Step], neuron: int | None) -> Iterator[
     names = problem.features.fed_names
     if len(names) * len(neurons) > TRACED_WEIGHTS:
         names = ()
-    headings = ["step", "epoch", "row", *names]
+    headings, weights = ["step", "epoch", "row", *names], run.settings.book.notation.weights
     for each in neurons:
         owner = f"{problem.coding.title(each)}: " if len(neurons) > 1 else ""
-        columns = ["target", "score", "output", "error", *(f"w({name})" for name in names)]
+        columns = [*_step_headings(run), *(f"{weights}({name})" for name in names)]
         headings += [owner + column for column in columns]
     yield headings
     for step in steps:
         row: list[float | None] = [step.number, step.epoch, step.row + 1]
         row += step.inputs[: len(names)].tolist()
-        numbers = np.column_stack([step.targets, step.scores, step.outputs, step.errors])
+        last = step.targets * step.scores + 0.0 if is_signed(run) else step.errors
+        numbers = np.column_stack([step.targets, step.scores, step.outputs, last])
         for each in neurons:
             row += numbers[each].tolist() if step.concerned[each] else [None] * 4
             row += step.after[each, : len(names)].tolist()

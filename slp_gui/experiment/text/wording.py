@@ -20,6 +20,8 @@ REPLAY_DIFFERS = "The result stored in the file is not the one that its data and
 
 def outcome(run: Run, state: State) -> str:
     ending = run.ending_at(state)
+    if not run.settings.epochs:
+        return "The start itself, with no epochs"
     counts = f"{count(run.epoch_of(state.step), 'epoch')}, {count(state.updates, 'update')}"
     return f"{ENDINGS[ending]} after {counts}" if ending else counts
 
@@ -51,7 +53,7 @@ def run_names(experiment: Experiment, course: Course) -> list[str]:
         defaults = {name: s.kind.describe(getattr(Settings, name)) for name, s in SETTINGS.items()}
         theirs = [defaults | described(other) for other in others]
         differing = [
-            f"{SETTINGS[name].title.lower()} {text}"
+            f"{SETTINGS[name].name} {text}"
             for name, text in described(run).items()
             if text != "Auto" and any(other[name] != text for other in theirs)
         ]

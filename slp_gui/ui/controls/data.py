@@ -13,7 +13,7 @@ from slp_gui.ui.files.actions import FileActions
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.widgets.basic import FAINT, Choice, boxed, button, label, row
 
-_OWN, _OPEN, _MNIST = "own", "open", "mnist"
+_OWN, _OPEN, _MNIST, _IRIS = "own", "open", "mnist", "iris"
 _SOME_CLASSES = {"pair": "A pair", "single": "One against the rest"}
 
 
@@ -53,7 +53,10 @@ class DataSection(Form):
             options, shown = {_MNIST: "MNIST"}, _OWN if experiment.images.path else _MNIST
         else:
             options = {kind: source.title for kind, source in GENERATORS.items()}
+            options[_IRIS] = presets.IRIS_NAME
             shown = experiment.recipe.kind if experiment.recipe else _OWN
+            if experiment.dataset.name == presets.IRIS_NAME:
+                shown = _IRIS
         if shown == _OWN:
             name = experiment.dataset.name
             edited = f"Edited: {name}" if name in options.values() else name
@@ -66,6 +69,8 @@ class DataSection(Form):
             self._files.choose_file()
         elif kind == _MNIST:
             self._files.take_up_preset(presets.classic_digits)
+        elif kind == _IRIS:
+            self._files.take_up_preset(presets.iris)
         elif kind != _OWN:
             self._files.take_up_preset(
                 partial(presets.generated, kind, self.session.experiment.settings)

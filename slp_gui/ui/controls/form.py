@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QWidget
 
-from slp_gui.core.setting_kinds import OneOf, SomeOf, Switch, Weights
+from slp_gui.core.setting_kinds import Number, OneOf, SomeOf, Switch
 from slp_gui.core.settings import SETTINGS, Setting
 from slp_gui.experiment.experiment import Experiment
 from slp_gui.ui.playback.session import Session
@@ -49,7 +49,7 @@ def _tick_boxes(setting: Setting, chosen: Callable[[Any], object]) -> _Control:
     return boxed(row(*boxes.values())), display
 
 
-def _control_for(setting: Setting, chosen: Callable[[Any], object]) -> _Control:
+def control_for(setting: Setting, chosen: Callable[[Any], object]) -> _Control:
     kind = setting.kind
     if isinstance(kind, OneOf):
         choice = Choice(setting.title, setting.help, kind.options, chosen)
@@ -60,8 +60,8 @@ def _control_for(setting: Setting, chosen: Callable[[Any], object]) -> _Control:
     if isinstance(kind, SomeOf):
         return _tick_boxes(setting, chosen)
     field = Field(setting.title, setting.help, lambda text: chosen(setting.parse(text)))
-    if isinstance(kind, Weights):
-        field.setPlaceholderText(kind.example)
+    if isinstance(kind, Number) and kind.auto:
+        field.setPlaceholderText("Auto")
     return field, lambda value: field.display(kind.spell(value))
 
 
@@ -105,7 +105,7 @@ class Form(QWidget):
     def add_setting(self, name: str) -> None:
         """The usual control for the setting's kind of value, shown where the setting applies."""
         setting = SETTINGS[name]
-        control, display = _control_for(setting, lambda value: self.change(**{name: value}))
+        control, display = control_for(setting, lambda value: self.change(**{name: value}))
         self.controls[name] = control
         self.add(
             "" if isinstance(setting.kind, Switch) else setting.title,

@@ -4,7 +4,6 @@ import math
 from functools import lru_cache, partial
 
 from slp_gui.core.numbers import exact, rounded, short
-from slp_gui.core.rules import SQUARED_LOSS
 from slp_gui.core.settings import SETTINGS
 from slp_gui.experiment.experiment import Experiment
 from slp_gui.ui.controls.form import Form
@@ -113,7 +112,7 @@ class LearningSection(Form):
         )
         self.add("", boxed(row(self.slider, self.auto, gap=4)))
         self.safe = label(role=FAINT)
-        self.add("", self.safe, when=lambda e: e.settings.rule.loss is SQUARED_LOSS)
+        self.add("", self.safe, when=lambda e: e.settings.rule.loss.linear)
 
     def _show_rate(self) -> None:
         settings, moment = self.session.experiment.settings, self.session.frame.moment

@@ -88,7 +88,7 @@ class Drawing(View):
 
     def draw(self, frame: Frame) -> None:
         shape = frame.experiment.dataset.image_shape
-        if not (frame.evaluation and frame.step and shape):
+        if not (frame.evaluation and frame.has_result and shape):
             self.explanation.clear(
                 "Press Train first, so that there is something to read your digit."
             )

@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from slp_gui.core.classes import NO_CLASS, sides_of
+from slp_gui.core.classes import NO_CLASS
 from slp_gui.core.dataset import Array
 from slp_gui.core.model import Model
 from slp_gui.core.numbers import short
@@ -143,5 +143,5 @@ def _merits(model: Model, scores: Array) -> Array:
     """What speaks for each class: its votes, or its score."""
     coding = model.coding
     if coding.pairwise:
-        return (coding.signs == 2 * sides_of(scores, model.tie) - 1).sum(axis=1)
-    return coding.signs[:, 0] * scores[0] if coding.neurons == 1 else scores
+        return (coding.signs == 2 * model.sides_for(scores) - 1).sum(axis=1)
+    return coding.signs[:, 0] * model.above_threshold(scores[0]) if coding.neurons == 1 else scores

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from slp_gui import APP_NAME
 from slp_gui.core.errors import Unclear, Watch
+from slp_gui.core.textbooks import NO_TEXTBOOK
 from slp_gui.data.images.assembly import transposed
 from slp_gui.data.images.sets import ImageSource
 from slp_gui.data.tables.table import Reading, Table, open_table, table_from_text
@@ -111,7 +112,7 @@ class FileActions:
         read = partial(table_from_text, "The pasted text", text)
         opened = wait_for(self._window, "Reading the table", partial(_or_doubt, lambda _: read()))
         if isinstance(opened, Table | str):
-            self._preview_table("the pasted text", read, opened, unsaved=True)
+            self._preview_table("the pasted text", read, opened, pasted=True)
 
     def _preview_table(
         self,
@@ -119,14 +120,20 @@ class FileActions:
         read: Callable[[Reading], Table],
         first: Table | str,
         *,
-        unsaved: bool = False,
+        pasted: bool = False,
     ) -> bool:
         preview = TablePreview(self._window, name, read, first)
         loaded = preview.loaded if preview.exec() else None
         preview.release()
         if loaded is None:
             return False
-        return self._take_up(presets.for_table(loaded.dataset), Origin(), unsaved=unsaved)
+        experiment = presets.for_table(loaded.dataset)
+        document = self._tabs.document_for(experiment)
+        if document and len(loaded.dataset.y) < presets.REAL_TABLE_ROWS:
+            in_use = document.experiment.settings
+            if pasted or in_use.textbook != NO_TEXTBOOK:
+                experiment = presets.for_exercise(loaded.dataset, in_use)
+        return self._take_up(experiment, Origin(), unsaved=pasted)
 
     def _preview_images(self, images: ImageSet) -> bool:
         preview = ImagePreview(self._window, images.dataset)

@@ -77,9 +77,7 @@ class CurvesPage(CurveView):
         super().__init__(session)
         self.mistakes, self.loss = CurveFigure("Mistakes", whole=True), CurveFigure("Loss")
         self.accuracy = CurveFigure("Accuracy", from_zero=False)
-        self.hint = label(
-            "Press Train, and the mistakes are plotted here epoch by epoch.", wrap=True, role=FAINT
-        )
+        self.hint = label(wrap=True, role=FAINT)
         self._figures = (self.mistakes, self.loss, self.accuracy)
         layout = column(self.hint, *self._figures, None)
         for figure in self._figures:
@@ -93,6 +91,11 @@ class CurvesPage(CurveView):
             for figure in self._figures:  # A new run is coming: the page need not jump about.
                 figure.plot.display([])
             return
+        self.hint.setText(
+            "This run ends without a step, so it has no curves."
+            if frame.has_result and not frame.step
+            else "Press Train, and the mistakes are plotted here epoch by epoch."
+        )
         begun = moment is not None and moment.run.latest.step > 0 and None in frame.curves
         self.hint.setVisible(not begun)
         if moment is None or not begun:

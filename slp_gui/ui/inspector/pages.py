@@ -29,8 +29,9 @@ PAGES = {
     "step": Page("Step", "The current step, written out", "step"),
     "weights": Page("Weights", "The weights and their path over the error", "weights"),
     "compare": Page("Compare", "Pin runs and compare them", "study"),
-    "sweep": Page("Sweep", "Try many learning rates and bias values", "study"),
+    "sweep": Page("Sweep", "Try many values of one or two settings", "study"),
     "result": Page("Result", "How the run came out", "result"),
+    "repeat": Page("Repeat", "Run it many times, and see the spread", "study"),
 }
 """In the order of their keys, from Alt+1."""
 _TABS = ("result", "curves", "step", "weights", "points", "study")
@@ -39,7 +40,7 @@ _STUDIES = {name: (page.title, page.tip) for name, page in PAGES.items() if page
 
 
 def _built(name: str, session: Session) -> View:
-    from slp_gui.ui.inspector import compare, curves, points, result, step, sweep, weights
+    from slp_gui.ui.inspector import compare, curves, points, repeat, result, step, sweep, weights
 
     kinds: dict[str, Callable[[Session], View]] = {
         "curves": curves.CurvesPage,
@@ -48,6 +49,7 @@ def _built(name: str, session: Session) -> View:
         "weights": weights.WeightsPage,
         "compare": compare.ComparePage,
         "sweep": sweep.SweepPage,
+        "repeat": repeat.RepeatPage,
         "result": result.ResultPage,
     }
     return kinds[name](session)
@@ -88,7 +90,7 @@ class Inspector(QWidget):
             self._pages[name] = _built(name, self._session)
             self._holders[name] = scrolling(self._pages[name])
             self._stack.addWidget(self._holders[name])
-            chain_after(self.studies.buttons["sweep"], self._pages[name])
+            chain_after(self.studies.buttons["repeat"], self._pages[name])
         if name in _STUDIES:
             self._study = name
             self.studies.buttons[name].setChecked(True)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit
 
-from slp_gui.core.classes import NO_CLASS, class_index, sides_of
+from slp_gui.core.classes import NO_CLASS, class_index
 from slp_gui.core.dataset import Array, Dataset
 from slp_gui.core.errors import InputError
 from slp_gui.core.numbers import exact, full, parse_number, short
@@ -47,15 +47,16 @@ class PointsModel(GridModel):
             used = moment.problem.rows
             self._scores = np.full(len(dataset.y), np.nan)
             self._scores[used] = moment.scores
-            if frame.step:
-                tie = frame.experiment.settings.tie
-                positive = sides_of(moment.scores, tie) == 1
+            if frame.has_result:
+                model = moment.focused.model
+                tie, level = model.tie, short(model.loss.threshold)
+                positive = model.sides_for(moment.scores) == 1
                 above, below = used[positive], used[~positive]
                 self.rows = np.concatenate([[_HEADING], above, [_HEADING], below])
                 signs = ("≥", "<") if tie == "positive" else (">", "≤")
                 self.titles = {
-                    0: f"Score {signs[0]} 0: {len(above):,}",
-                    len(above) + 1: f"Score {signs[1]} 0: {len(below):,}",
+                    0: f"Score {signs[0]} {level}: {len(above):,}",
+                    len(above) + 1: f"Score {signs[1]} {level}: {len(below):,}",
                 }
         self._answers = None
         if moment:

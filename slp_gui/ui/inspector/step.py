@@ -62,9 +62,12 @@ class StepPage(View):
         self._draw_images(moment, step)
         self._figure.setVisible(not (self.diagram.isHidden() and self.images.isHidden()))
         if not (moment and step):
-            self.text.setPlainText(
-                "" if frame.step else "Step forward (F8) to present the first sample."
+            hint = (
+                "This run ends without a step."
+                if frame.has_result
+                else "Step forward (F8) to present the first sample."
             )
+            self.text.setPlainText("" if frame.step else hint)
             return
         written = written_out(moment.run, step, moment.neuron)
         faint = theme.current().faint
@@ -91,12 +94,12 @@ class StepPage(View):
             shown = leading(np.ones(len(names)), weights)
             self.diagram.display([names[i] for i in shown], weights[shown].tolist(), "", "")
             return
-        shown = leading(step.inputs, step.before[neuron])
+        shown, signs = leading(step.inputs, step.before[neuron]), moment.run.settings.book.notation
         self.diagram.display(
             [f"{names[i]} = {full(step.inputs[i])}" for i in shown],
             step.before[neuron, shown].tolist(),
-            f"s = {full(step.scores[neuron])}",
-            f"o = {full(step.outputs[neuron])}",
+            f"{signs.score} = {full(step.scores[neuron])}",
+            f"{signs.output} = {full(step.outputs[neuron])}",
         )
 
     def _draw_images(self, moment: Moment | None, step: Step | None) -> None:
@@ -110,7 +113,11 @@ class StepPage(View):
             neuron = int(np.argmax(np.abs(step.errors) + 1e-9 * (step.targets > 0)))
         before, after = (w[neuron, :-1].reshape(shape) for w in (step.before, step.after))
         image = problem.values[step.row].reshape(shape)
-        amount = 0.0 if step.refused or settings.batched else step.rate * step.errors[neuron]
+        amount = (
+            0.0
+            if step.refused or settings.batched
+            else step.rate * settings.rate_factor * step.errors[neuron]
+        )
         caption = f"{'+' if amount > 0 else '−'} {short(abs(amount), 2)} ×" if amount else "+ 0 ×"
         if problem.features.standardised:
             caption += " scaled"

@@ -4,9 +4,8 @@ from dataclasses import replace
 from functools import lru_cache
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QGridLayout, QLineEdit
 
-from slp_gui.core.analysis.sweep import METRICS, SEEDS_LIMIT, STEPS_LIMIT, Axis, Cell, Sweep
+from slp_gui.core.analysis.sweep import METRICS, Cell, Sweep
 from slp_gui.core.errors import InputError
 from slp_gui.core.numbers import short
 from slp_gui.core.settings import SETTINGS
@@ -15,25 +14,15 @@ from slp_gui.experiment.frame import Frame
 from slp_gui.experiment.text.tables import sweep_rows
 from slp_gui.ui.files.exports import export_rows
 from slp_gui.ui.files.pictures import Figure
-from slp_gui.ui.inspector.sweep_plot import Place, SweepPlot, figure_text
+from slp_gui.ui.inspector.sweep_form import SweepForm
+from slp_gui.ui.inspector.sweep_plot import Place, SweepPlot, figure_text, metric_title
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import (
-    Choice,
-    button,
-    check_box,
-    column,
-    described,
-    label,
-    progress_bar,
-    row,
-    shared,
-)
+from slp_gui.ui.widgets.basic import Choice, button, column, label, progress_bar, row
 from slp_gui.ui.widgets.key import Key
 from slp_gui.ui.worker import Worker
 
-_RANGES = {"learning_rate": ("0.0001", "1"), "bias_value": ("0.1", "1000")}
 _REFRESH_MS = 100
 _WELCOME = "A sweep tries many settings, each with several seeds."
 _HINT = "Point at a cell for its figures; click it to load that run."
@@ -42,32 +31,7 @@ _HINT = "Point at a cell for its figures; click it to load that run."
 class SweepPage(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        images = session.experiment.images is not None
-        grid = QGridLayout()
-        self.varied, self.ranges = {}, {}
-        for line, (name, ends) in enumerate(_RANGES.items()):
-            title = SETTINGS[name].title
-            self.varied[name] = check_box(title, "Vary this setting", lambda _: None)
-            self.varied[name].setChecked(True)
-            self.ranges[name] = [
-                described(QLineEdit(text), f"{title} {end}", f"The {end} value to try")
-                for text, end in zip(ends, ("lowest", "highest"), strict=True)
-            ]
-            for place, widget in enumerate(
-                (self.varied[name], self.ranges[name][0], label("to"), self.ranges[name][1])
-            ):
-                grid.addWidget(widget, line, place)
-        self.steps = described(
-            QLineEdit("6" if images else "20"), "Steps", "Values along each axis"
-        )
-        self.seeds = described(QLineEdit("3" if images else "5"), "Seeds", "Runs for each cell")
-        self.epochs = described(
-            QLineEdit("20" if images else "1000"), "Sweep epochs", "The most epochs of each run"
-        )
-        sizes = row(
-            label("Steps"), self.steps, label("seeds"), self.seeds, label("epochs"), self.epochs
-        )
-        shared(sizes, 0, 1, 0, 1, 0, 2)
+        self.form = SweepForm(images=session.experiment.images is not None)
         self.shown = Choice(
             "Show", "The median over the seeds of this figure", METRICS, lambda _: self._plot()
         )
@@ -85,7 +49,7 @@ class SweepPage(View):
         self.progress.hide()
         actions = row(self.start, None, self.export)
         metric = row(label("Show"), self.shown, grow=self.shown)
-        layout = column(grid, sizes, metric, actions, self.progress, figure, self.caption, None)
+        layout = column(self.form, metric, actions, self.progress, figure, self.caption, None)
         layout.setStretchFactor(figure, 100)
         self.setLayout(layout)
         self.sweep: Sweep | None = None
@@ -107,30 +71,15 @@ class SweepPage(View):
             self._finish("Stopped. " + _HINT)
             return
         try:
-            steps, seeds = (
-                int(STEPS_LIMIT.parse(self.steps.text())),
-                int(SEEDS_LIMIT.parse(self.seeds.text())),
-            )
-            axes = [
-                Axis.between(
-                    name,
-                    SETTINGS[name].limit.parse(low.text()),
-                    SETTINGS[name].limit.parse(high.text()),
-                    steps,
-                )
-                for name, (low, high) in self.ranges.items()
-                if self.varied[name].isChecked()
-            ]
-            if not axes:
-                raise InputError("Tick a setting to vary.")
-            base = self.session.experiment.changed(
-                epochs=SETTINGS["epochs"].limit.parse(self.epochs.text())
-            )
+            axes, seeds = self.form.axes(), self.form.seeds()
+            base = self.session.experiment.changed(epochs=self.form.epochs())
         except InputError as error:
             self.caption.setText(str(error))
             return
         if not base.settings.rule.mistake_driven and self.shown.value == "epochs":
             self.shown.display("error")
+        if any(axis.setting in ("l2", "degree") for axis in axes):
+            self.shown.display("accuracy")
         self._base, self._stale = base, False
         datasets = lru_cache(maxsize=8)(base.dataset_for)
         self.sweep = Sweep(
@@ -166,9 +115,7 @@ class SweepPage(View):
         if sweep and cell:
             settings = sweep.settings(*place, cell.median_seed)
             axes = [axis.setting for axis in (sweep.across, sweep.up) if axis]
-            where = ", ".join(
-                f"{SETTINGS[a].title.lower()} {short(getattr(settings, a))}" for a in axes
-            )
+            where = ", ".join(f"{SETTINGS[a].name} {short(getattr(settings, a))}" for a in axes)
             median, low, high = (
                 figure_text(v, metric) for v in (cell.median, cell.lowest, cell.highest)
             )
@@ -176,7 +123,7 @@ class SweepPage(View):
             trouble = "".join(f"; {n} of {len(sweep.seeds)} {what}" for n, what in counts if n)
             old = "Earlier settings: " if self._stale else ""
             self.caption.setText(
-                f"{old}{METRICS[metric]} at {where}: "
+                f"{old}{metric_title(sweep, metric)} at {where}: "
                 f"median {median}, from {low} to {high}{trouble}."
             )
 
@@ -199,6 +146,7 @@ class SweepPage(View):
             export_rows(self, "sweep", lambda _watch: sweep_rows(sweep))
 
     def draw(self, frame: Frame) -> None:
+        self.form.offer_for(frame.experiment)
         if self._origin is not self.session.document.origin:
             self._origin, self.sweep, self._cells = self.session.document.origin, None, {}
             self._finish(_WELCOME)
@@ -208,7 +156,13 @@ class SweepPage(View):
         sweep, base, present = self.sweep, self._base, frame.experiment
         if not (sweep and base):
             return
-        free = ["seed", "epochs", "suggested", *(a.setting for a in (sweep.across, sweep.up) if a)]
+        free = [
+            "seed",
+            "epochs",
+            "suggested",
+            "start",
+            *(a.setting for a in (sweep.across, sweep.up) if a),
+        ]
         aligned = replace(present.settings, **{name: getattr(base.settings, name) for name in free})
         same_data = present.dataset is base.dataset or (
             base.recipe and present.recipe == base.recipe

@@ -29,6 +29,12 @@ def figure_text(value: float, metric: str) -> str:
     return f"{value:,.0f}" if metric == "epochs" else short(value, 3)
 
 
+def metric_title(sweep: Sweep, metric: str) -> str:
+    if metric == "accuracy":
+        return "Accuracy on unseen rows" if sweep.has_test_rows else "Training accuracy"
+    return METRICS[metric]
+
+
 def _ticks(axis: Axis) -> list[list[tuple[int, str]]]:
     places = np.unique(np.linspace(0, len(axis.values) - 1, 4).round().astype(int)).tolist()
     return [[(place, short(axis.values[place], 3)) for place in places]]
@@ -81,7 +87,7 @@ class SweepPlot(Plot):
         for item in (self._image, self._curve, self._spread):
             item.clear()
         if sweep.up:
-            self.name_axes(*(SETTINGS[a.setting].title.lower() for a in (sweep.across, sweep.up)))
+            self.name_axes(*(SETTINGS[a.setting].name for a in (sweep.across, sweep.up)))
             self.getAxis("left").setTicks(_ticks(sweep.up))
             self.show_range((-0.5, columns - 0.5), (-0.5, rows - 0.5))
             badness = np.nan_to_num((scaled(medians) - low) / span, posinf=0)
@@ -100,7 +106,7 @@ class SweepPlot(Plot):
                 ]
                 self.key.append(Entry("", "", figure_text(best_first[1], metric)))
         else:
-            self.name_axes(SETTINGS[sweep.across.setting].title.lower(), METRICS[metric].lower())
+            self.name_axes(SETTINGS[sweep.across.setting].name, metric_title(sweep, metric).lower())
             levels = np.linspace(low, high, 4 if high > low else 1)
             values = levels / 100 if metric == "accuracy" else 10**levels
             self.getAxis("left").setTicks(

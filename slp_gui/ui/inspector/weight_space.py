@@ -9,12 +9,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
 from slp_gui.core.analysis import weight_space
-from slp_gui.core.analysis.least_squares import LeastSquaresFit, least_squares_fit
 from slp_gui.core.dataset import Array
 from slp_gui.core.errors import Watch
+from slp_gui.core.learning.least_squares import Aim, LeastSquaresFit, least_squares_fit
 from slp_gui.core.learning.run import Run
 from slp_gui.core.learning.state import State
-from slp_gui.core.rules import SQUARED_LOSS
 from slp_gui.ui.plane.dots import as_rect
 from slp_gui.ui.plane.geometry import grid_axes
 from slp_gui.ui.widgets import theme
@@ -56,8 +55,8 @@ def _route(run: Run, step: int, neuron: int, known: Route | None, watch: Watch) 
         if not outrun:
             return known
         fit = known.fit
-    elif run.settings.rule.loss is SQUARED_LOSS:
-        fit = least_squares_fit(run.problem, neuron, run.settings.penalty, watch)
+    elif run.settings.rule.loss.linear:
+        fit = least_squares_fit(run.problem, neuron, Aim.of(run.settings), watch)
     return Route(run, neuron, reach, *weight_space.path(run, neuron, watch), fit)
 
 

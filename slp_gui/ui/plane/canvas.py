@@ -184,8 +184,9 @@ class Canvas(Plot):
         explaining = player.explaining or (session.document.midway and not player.playing)
         proof = advisor.advice if advisor.showing_proof and frame is session.frame else None
         names = run_names(frame.experiment, session.document.progress.course)[1:]
+        cloud = session.cloud if session.cloud_points is frame.experiment.dataset else ()
         extras = Extras(
-            explaining, proof, session.selected_row, names, self._square, self.tools.handles
+            explaining, proof, session.selected_row, names, self._square, self.tools.handles, cloud
         )
         overlay = Overlay(self.marks, theme.of(self), frame, extras)
         overlay.draw()

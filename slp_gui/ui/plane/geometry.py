@@ -4,7 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from slp_gui.core import products
 from slp_gui.core.dataset import Array
+from slp_gui.core.model import Model
 
 NOTHING = np.zeros((0, 2))
 _BORDER_GRID = 120
@@ -34,6 +36,16 @@ def grid_points(rectangle: Array, size: int) -> Array:
     """(size², 2): the centres of the cells, row by row from the bottom."""
     across, up = grid_axes(rectangle, size)
     return np.column_stack([np.tile(across, size), np.repeat(up, size)])
+
+
+def grid_scores(model: Model, rectangle: Array, size: int) -> Array:
+    """(size², neurons), for `grid_points`. A polynomial needs only each axis's powers for that."""
+    powers = np.array([(1, 0), (0, 1), *map(products.powers, model.features.extras), (0, 0)])
+    across, up = grid_axes(rectangle, size)
+    factors = np.column_stack(model.own_units())
+    of_y = up[:, None, None] ** powers[:, 1] * factors
+    scores = of_y @ (across ** powers[:, :1])
+    return scores.transpose(0, 2, 1).reshape(size * size, -1)
 
 
 def borders(classify: Callable[[Array], Array], rectangle: Array) -> Array:

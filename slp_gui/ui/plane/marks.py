@@ -1,5 +1,6 @@
 """Drawing named lines, rings and shading on the canvas, and noting each in the key."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from slp_gui.ui.plane.labels import Label
 from slp_gui.ui.widgets.key import LINE_STYLES, Entry
 from slp_gui.ui.widgets.plot import Plot, pen
 
+_CURVES_IN_A_CLOUD = 12
 _ANCHORS = np.array([0.1, 0.9, 0.04, 0.96, 0.22, 0.78, 0.35, 0.65, 0.5])
 
 
@@ -31,6 +33,7 @@ class Marks:
         self.labels: list[Label] = []
         self._regions = plot.add(pg.ImageItem(), -1)
         self._drawn: set[Any] = set()
+        self._cloud: tuple[Sequence[Model], object, Array] = (), None, geometry.NOTHING
 
     def begin(self) -> None:
         self._drawn, self.key, self.labels = set(), [], []
@@ -87,15 +90,26 @@ class Marks:
         self, name: str, model: Model, entry: Entry, width: float = 2, level: float = 0
     ) -> Array:
         """Where the model's answer changes or, with a `level`, where one neuron scores that."""
+        return self.segments(name, self._borders(model, level), entry, width)
+
+    def _borders(self, model: Model, level: float) -> Array:
         if model.is_straight:
-            slopes, offsets = model.own_units()
-            return self.line(name, slopes[0], offsets[0] - level, entry, width)
+            slopes, offsets = model.boundaries()
+            return geometry.line_within(slopes[0], offsets[0] - level, self.area)
 
         def classify(points: Array) -> Array:
             return model.scores(points)[:, 0] >= level if level else model.predict(points)
 
         with np.errstate(all="ignore"):
-            return self.segments(name, geometry.borders(classify, self.area), entry, width)
+            return geometry.borders(classify, self.area)
+
+    def cloud(self, models: Sequence[Model], entry: Entry) -> None:
+        """Many models' borders, faintly. Curves are slow to find, so fewer of those are drawn."""
+        area = self.area
+        if self._cloud[:2] != (models, area.tolist()):
+            few = models if models[0].is_straight else models[:_CURVES_IN_A_CLOUD]
+            self._cloud = models, area.tolist(), np.vstack([self._borders(m, 0) for m in few])
+        self.segments("cloud", self._cloud[2], entry, 1)
 
     def ring(self, name: str, places: Array, entry: Entry, size: int, width: float = 1) -> None:
         """Each place gets the entry's symbol; a filled one is a handle."""

@@ -1,5 +1,6 @@
 """All that the canvas draws of a run: regions, lines, marked mistakes, the step and the proof."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,10 +10,13 @@ from slp_gui.core.classes import REST
 from slp_gui.core.dataset import Array
 from slp_gui.core.learning.trace import Step
 from slp_gui.core.model import Model
+from slp_gui.core.numbers import short
 from slp_gui.core.problem import Problem
+from slp_gui.core.rules import THRESHOLD_LOSS
 from slp_gui.experiment.frame import Frame, Moment
 from slp_gui.experiment.framing import comparable_neuron
 from slp_gui.experiment.text import captions
+from slp_gui.experiment.text.step import change_symbol
 from slp_gui.ui.plane import geometry
 from slp_gui.ui.plane.dots import channels, symbol_size
 from slp_gui.ui.plane.marks import Marks
@@ -42,6 +46,7 @@ class Extras:
     """What is drawn beside the frame.
 
     square: the only part of the plane that is shaded. handles: where the hand holds the start.
+    cloud: the models of repeated runs on these points.
     """
 
     explaining: bool
@@ -50,6 +55,7 @@ class Extras:
     pin_names: list[str]
     square: Array | None
     handles: Array | None
+    cloud: Sequence[Model]
 
 
 class Overlay:
@@ -63,6 +69,8 @@ class Overlay:
     def draw(self) -> None:
         look, marks, frame, extras = self._look, self._marks, self._frame, self._extras
         marks.begin()
+        if extras.cloud:
+            marks.cloud(extras.cloud, Entry("line", look.cloud, "repeated runs"))
         if moment := frame.moment:
             self._draw_moment(moment)
         if true_line := frame.experiment.true_line:
@@ -112,9 +120,9 @@ class Overlay:
         )
         entry = Entry("line", colour, title)
         if not self._planar:
-            marks.label(
-                marks.line("learned", np.array([0, 1]), 0, entry), title, "score = 0", colour
-            )
+            level = model.loss.threshold
+            ends = marks.line("learned", np.array([0, 1]), -level, entry)
+            marks.label(ends, title, f"score = {short(level)}", colour)
             return
         pairs = marks.borders("learned", model, entry)
         marks.label(pairs, title, captions.boundary(moment), colour)
@@ -169,12 +177,9 @@ class Overlay:
         self._marks.explain(Entry("block", self._look.border, meaning))
 
     def _grid_scores(self, model: Model, area: Array, size: int) -> Array:
-        """A straight boundary needs no pass through the model's features, which is slower."""
-        if self._planar and not model.is_straight:
-            return model.scores(geometry.grid_points(area, size))
-        (slopes,), (offset,) = model.own_units() if self._planar else ([(0, 1)], [0])
-        across, up = geometry.grid_axes(area, size)
-        return np.add.outer(slopes[1] * up + offset, slopes[0] * across).reshape(-1, 1)
+        if self._planar:
+            return geometry.grid_scores(model, area, size)
+        return geometry.grid_points(area, size)[:, 1:]
 
     def _region_colours(self, moment: Moment) -> Array:
         """(classes + 1, 4) uint8. A tie, and a neuron's "rest" of several classes, get none."""
@@ -205,7 +210,7 @@ class Overlay:
     def _draw_vectors(self, moment: Moment, before: Array, after: Model) -> None:
         """w, its change and their sum, from the origin if that is in view, else from the line."""
         look, marks = self._look, self._marks
-        (slopes,), (offset,) = after.own_units()
+        (slopes,), (offset,) = after.boundaries()
         area, pixel = marks.area, marks.pixel
         ends = geometry.line_within(slopes, offset, area)
         foot = ends.mean(axis=0) if len(ends) else area.mean(axis=1)
@@ -217,13 +222,14 @@ class Overlay:
             foot = np.zeros(2)
         old, new = geometry.on_screen(np.array([before, slopes]), pixel) * _ARROW_PIXELS
         origin, settings = np.zeros(2), moment.run.settings
-        change = "η·e·x" if not (settings.penalty or settings.batched) else "update"
-        arrows = [("weight vector", origin, new, look.learned_line, "w")]
+        w = settings.book.notation.weights
+        change = "update" if settings.penalty or settings.batched else change_symbol(moment.run)
+        arrows = [("weight vector", origin, new, look.learned_line, w)]
         if np.hypot(*(new - old)) >= 3:
             arrows = [
-                ("weight vector", origin, new, look.learned_line, f"w + {change}"),
+                ("weight vector", origin, new, look.learned_line, f"{w} + {change}"),
                 ("change", old, new, look.mark, change),
-                ("old weights", origin, old, look.faint, "w"),
+                ("old weights", origin, old, look.faint, w),
             ]
         for name, start, tip, colour, title in arrows:
             pairs = foot + geometry.arrow(start, tip) * pixel
@@ -235,7 +241,7 @@ class Overlay:
     def _draw_proof(self, moment: Moment, neuron: int, proof: Advice) -> None:
         marks, colour = self._marks, self._look.safe
         if proof.widest is not None:
-            widest = replace(moment.focused.model, weights=proof.widest[None])
+            widest = replace(moment.focused.model, weights=proof.widest[None], loss=THRESHOLD_LOSS)
             marks.borders("widest", widest, Entry("dashed", colour, "the line with the widest gap"))
             for level in (-1, 1):
                 marks.borders(

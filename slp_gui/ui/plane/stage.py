@@ -33,6 +33,7 @@ class PlaneStage(View):
         self._look: theme.Theme | None = None
         self.canvas.drawn.connect(self._show_key)
         session.selected.connect(self.canvas.draw_overlay)
+        session.clouded.connect(self.canvas.draw_overlay)
         session.advisor.changed.connect(self.redraw)
         session.replaced.connect(self._suit_tool)
 

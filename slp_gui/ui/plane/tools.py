@@ -205,7 +205,7 @@ class Tools(QObject):
         evaluation = self._session.frame.evaluation
         if evaluation is None or not normal.any():
             return
-        features = evaluation.problem.features
+        features, threshold = evaluation.problem.features, evaluation.model.loss.threshold
         weights = np.zeros(features.size + 1)
         with np.errstate(all="ignore"):
             weights[:2] = (
@@ -215,7 +215,7 @@ class Tools(QObject):
             weights[:2] = [rounded(weight, 3) for weight in weights[:2].tolist()]
             fed = (point - features.offset[:2]) / features.spread[:2]
             weights[-1] = (
-                rounded(-float(weights[:2] @ fed) / features.bias_value, 4)
+                rounded((threshold - float(weights[:2] @ fed)) / features.bias_value, 4)
                 if features.bias_value
                 else 0
             )

@@ -4,6 +4,8 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from slp_gui.core.analysis.diagnosis.finding import Remedy
+from slp_gui.core.dataset import Dataset
+from slp_gui.core.model import Model
 from slp_gui.data import editing
 from slp_gui.experiment.document import Change, Document
 from slp_gui.experiment.experiment import Experiment
@@ -23,12 +25,15 @@ class Session(QObject):
     typed = Signal()
     """A point is about to be typed in, and may lie out of view."""
     selected = Signal()
+    clouded = Signal()
     refused = Signal(str)
     """An edit was turned down, for this reason."""
 
     def __init__(self, experiment: Experiment, parent: QObject) -> None:
         super().__init__(parent)
         self.selected_row: int | None = None
+        self.cloud: tuple[Model, ...] = ()
+        self.cloud_points: Dataset | None = None
         self.document = Document(experiment, self._follow, self.refused.emit)
         self.player = Player(self.document, self)
         self.advisor = Advisor(self.document, self.player)
@@ -56,6 +61,12 @@ class Session(QObject):
     def select(self, row: int | None) -> None:
         self.selected_row = row
         self.selected.emit()
+
+    def show_cloud(self, models: tuple[Model, ...], points: Dataset | None) -> None:
+        """The models of repeated runs, which the canvas draws while it has these points."""
+        if (models, points) != (self.cloud, self.cloud_points):
+            self.cloud, self.cloud_points = models, points
+            self.clouded.emit()
 
     def erase_selected(self) -> None:
         if (row := self.selected_row) is not None:

@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
 
 from slp_gui import APP_NAME, __version__, paths
 from slp_gui.data.images.sets import MNIST_CREDIT
+from slp_gui.experiment.presets import IRIS_CREDIT
 from slp_gui.ui.widgets import theme
 from slp_gui.ui.widgets.basic import column, described, row
 from slp_gui.ui.widgets.dialog import Dialog
@@ -48,6 +49,7 @@ def about(window: QWidget) -> None:
         window,
         f"About {APP_NAME}",
         f"{APP_NAME} {__version__}\nSee how one neuron learns.\n\n{MNIST_CREDIT}\n\n"
+        f"{IRIS_CREDIT}\n\n"
         "Built with Qt for Python (LGPL 3), pyqtgraph, NumPy, Numba, HiGHS and msgspec, and set in "
         "Inter (SIL Open Font License). It never uses the network.",
     )

@@ -234,7 +234,7 @@ class Choice(QComboBox):
         described(self, name, tip)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(3)
-        self.setMaxVisibleItems(20)
+        self.setMaxVisibleItems(24)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._options: dict[Any, str] = {}
         self.offer(options)
@@ -297,7 +297,7 @@ class Field(QLineEdit):
 
     def sizeHint(self) -> QSize:
         return QSize(
-            self.fontMetrics().horizontalAdvance("Auto 2.1e−77") + 16, super().sizeHint().height()
+            self.fontMetrics().horizontalAdvance("Auto 0.00088") + 20, super().sizeHint().height()
         )
 
     def event(self, event: QEvent) -> bool:

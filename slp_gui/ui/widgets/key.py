@@ -2,17 +2,10 @@
 
 from dataclasses import dataclass
 
+from pyqtgraph import mkColor
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QFontMetrics,
-    QPainter,
-    QPaintEvent,
-    QPen,
-    QResizeEvent,
-    QTransform,
-)
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPen, QResizeEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
 from slp_gui.ui.widgets import theme
@@ -37,7 +30,9 @@ class Entry:
 
 
 def paint_mark(painter: QPainter, entry: Entry, area: QRectF) -> None:
-    colour, middle = QColor(entry.colour), area.center()
+    if not entry.mark:
+        return
+    colour, middle = mkColor(entry.colour), area.center()
     painter.setPen(
         QPen(
             colour,
@@ -52,7 +47,7 @@ def paint_mark(painter: QPainter, entry: Entry, area: QRectF) -> None:
         painter.fillRect(area.adjusted(0, 2, 0, -2), colour)
     elif entry.mark == "ring":
         painter.drawEllipse(middle, 0.36 * area.height(), 0.36 * area.height())
-    elif entry.mark:
+    else:
         size = area.height() * (0.5 if entry.mark in "os" else 0.62)
         place = QTransform().translate(middle.x(), middle.y()).scale(size, size)
         painter.drawPath(place.map(Symbols[entry.mark]))

@@ -51,6 +51,11 @@ class Theme:
     pins: tuple[str, ...]
     diverging: tuple[str, ...]
 
+    @property
+    def cloud(self) -> str:
+        """So faint that many lines of it add up."""
+        return f"{self.pins[1]}55"
+
     def class_colour(self, index: int) -> str:
         return self.classes[index % len(self.classes)]
 

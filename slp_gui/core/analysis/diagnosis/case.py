@@ -5,13 +5,16 @@ from functools import cached_property
 from slp_gui.core.analysis.diagnosis.finding import Remedy
 from slp_gui.core.analysis.evaluation import Evaluation
 from slp_gui.core.analysis.facts import FactBook, Facts
-from slp_gui.core.errors import Watch
+from slp_gui.core.errors import InputError, Watch
+from slp_gui.core.learning.least_squares import Aim, LeastSquaresFit
 from slp_gui.core.learning.run import Ending, Run
 from slp_gui.core.learning.state import State
 from slp_gui.core.numbers import count, short
+from slp_gui.core.problem import Problem
 from slp_gui.core.settings import SETTINGS
 
 ENOUGH_EPOCHS = 1_000
+_TRIAL_WORK = 100_000_000
 
 
 class Case:
@@ -48,9 +51,22 @@ class Case:
     @property
     def boundary(self) -> str:
         features = self.problem.features
+        if features.extras and self.settings.degree > 1:
+            return f"curve of degree {self.settings.degree}"
         if features.extras:
             return f"boundary made of {', '.join(features.names)}"
         return "line" if features.size == 2 else "flat boundary"
+
+    @property
+    def duration(self) -> str:
+        """Where every step is an update, epochs say little."""
+        if self.settings.order == "mistakes":
+            return count(self.state.updates, "update")
+        return count(self.epochs, "epoch")
+
+    @cached_property
+    def fit(self) -> LeastSquaresFit | None:
+        return self.facts.fit(Aim.of(self.settings), self.watch)
 
     @property
     def wrong(self) -> str:
@@ -80,3 +96,17 @@ class Case:
         if not self.problem.features.images:
             wanted.update(self.standardising(order="shuffle").changes)
         return Remedy(algorithm, f"Use {algorithm}", wanted)
+
+    def trial(self, **changes: object) -> Evaluation | None:
+        """The result with these settings, if it can be had quickly and does not blow up."""
+        settings, dataset = self.settings.changed(**changes), self.problem.dataset
+        if settings.epochs * self.run.epoch_steps * self.run.most_step_cost > _TRIAL_WORK:
+            return None
+        try:
+            serves = self.problem.serves(dataset, settings)
+            problem = self.problem if serves else Problem(dataset, settings)
+            run = Run.quick(problem, settings, self.watch)
+        except InputError:
+            return None
+        result = Evaluation.of(run, run.train(self.watch), self.neuron)
+        return None if result.ending is Ending.DIVERGED else result

@@ -7,7 +7,7 @@ import numpy as np
 from slp_gui.core.analysis.diagnosis.case import Case
 from slp_gui.core.analysis.diagnosis.finding import Finding, Remedy, Tone
 from slp_gui.core.analysis.evaluation import Evaluation
-from slp_gui.core.analysis.least_squares import LeastSquaresFit
+from slp_gui.core.learning.least_squares import LeastSquaresFit
 from slp_gui.core.learning.rates import auto_rate, safe_limit
 from slp_gui.core.learning.run import Ending
 from slp_gui.core.numbers import apart, count, rounded, short
@@ -73,8 +73,7 @@ def unsafe_rate(case: Case) -> Finding | None:
 def badly_scaled(case: Case) -> Finding | None:
     if not case.facts.badly_scaled:
         return None
-    fit = case.facts.fit(case.settings.penalty, case.watch)
-    if fit is None or not fit.is_narrow:
+    if case.fit is None or not case.fit.is_narrow:
         return None
     sentence = "Learning is very slow, because the inputs are far from zero or of unequal size."
     remedies = (case.standardising(learning_rate=None),)
@@ -102,7 +101,7 @@ def separable_by_logistic(case: Case) -> Finding:
 
 
 def adaline(case: Case) -> Finding:
-    fit = case.facts.fit(case.settings.penalty, case.watch)
+    fit = case.fit
     if case.ending and fit:
         return _against_optimum(case, fit)
     why = f"The least {_error_name(case)} is {short(fit.least, 3)}." if fit else ""
@@ -138,7 +137,7 @@ def _against_optimum(case: Case, fit: LeastSquaresFit) -> Finding:
         return _near_optimum(case, fit, why)
     # Along an axis of curvature λ the distance shrinks by a factor 1 − ηλ with each update.
     per_epoch = 1 if case.settings.batched else case.problem.rows_per_neuron[case.facts.neuron]
-    pull = case.rate * fit.curvatures * per_epoch
+    pull = case.rate * case.settings.rate_factor * fit.curvatures * per_epoch
     had_time = (pull * case.state.step / case.run.epoch_steps > 3) | (pull > per_epoch)
     excess = fit.excess_along_axes(weights)
     safe = auto_rate(case.problem, case.settings)

@@ -9,7 +9,6 @@ from slp_gui.core.analysis.separability import is_large
 from slp_gui.core.classes import REST
 from slp_gui.core.kernels.layout import LAST_MISTAKES
 from slp_gui.core.learning.run import Ending
-from slp_gui.core.numbers import count
 from slp_gui.core.rules import Report
 
 _MOST_EXAMINED = 15
@@ -39,7 +38,8 @@ def _obstacle(case: Case) -> tuple[bool | None, tuple[str, str]]:
         return None, ("", "")
     separable, neuron = _examine(case, book)
     if separable and case.problem.coding.joint:
-        separable = None
+        # Pairs prove nothing. If each class can be parted from all the rest, that is enough.
+        separable = _examine(case, case.book)[0] or None
     return separable, book.problem.coding.sides[neuron]
 
 
@@ -57,9 +57,7 @@ def _remedies(case: Case) -> tuple[Remedy, ...]:
 
 def whole_model(case: Case) -> Finding:
     if case.ending is Ending.CONVERGED:
-        sentence = (
-            f"Converged in {count(case.epochs, 'epoch')}: every training sample gets its own class."
-        )
+        sentence = f"Converged in {case.duration}: every training sample gets its own class."
         return Finding("converged", Tone.GOOD, sentence)
     if case.ending and not case.result.train.wrong:
         return Finding(

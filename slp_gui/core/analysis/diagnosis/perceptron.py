@@ -5,9 +5,8 @@ import math
 from slp_gui.core.analysis.diagnosis.case import ENOUGH_EPOCHS, Case
 from slp_gui.core.analysis.diagnosis.finding import Finding, Remedy, Tone
 from slp_gui.core.analysis.margin import Margin
-from slp_gui.core.learning.learner import mistake_size
 from slp_gui.core.learning.run import Ending
-from slp_gui.core.numbers import count, listed, short
+from slp_gui.core.numbers import listed, short
 from slp_gui.core.settings import SETTINGS
 
 _SLOW_BOUND = 1e6
@@ -16,8 +15,7 @@ _WORTHWHILE = 300
 
 
 def mistake_bound(case: Case, margin: Margin) -> float:
-    step_size = case.rate * mistake_size(case.problem, case.settings)
-    return margin.mistake_bound(case.run.start[case.facts.neuron], step_size)
+    return margin.bound_for(case.run, case.facts.neuron)
 
 
 def _whole(bound: float) -> str:
@@ -45,6 +43,8 @@ def _theorem(case: Case, margin: Margin) -> str:
         return figures
     if case.run.start[case.facts.neuron].any():
         return f"{figures} From these starting weights that allows at most {_whole(bound)} updates."
+    if lead := case.settings.required_lead:
+        return f"{figures} With θ = {short(lead)} that allows at most {_whole(bound)} updates."
     if not margin.exact:
         return f"{figures} That allows at most {_whole(bound)} updates."
     theorem = f"(R/γ)² = {short(bound)}, so the convergence theorem allows at most {_whole(bound)}"
@@ -74,7 +74,9 @@ def _cause_of_slowness(case: Case, margin: Margin) -> tuple[str, tuple[Remedy, .
         return "the bias value is too large for inputs of this size", remedies
     if remedies:
         return "the inputs are far from zero or of unequal size", remedies
-    if (margin.radius / margin.width) * (margin.radius / margin.width) * _WORTHWHILE < bound:
+    start = case.run.start[case.facts.neuron]
+    from_zeros = margin.mistake_bound(0 * start, case.rate, case.settings.required_lead)
+    if from_zeros * _WORTHWHILE < bound:
         zeros = Remedy("zeros", "Start from zeros", {"init": "zeros"})
         return "the starting weights are large for this learning rate", (zeros,)
     return None
@@ -82,12 +84,9 @@ def _cause_of_slowness(case: Case, margin: Margin) -> tuple[str, tuple[Remedy, .
 
 def _slow(case: Case, cause: str, why: str, remedies: tuple[Remedy, ...]) -> Finding:
     if case.ending is Ending.CONVERGED:
-        sentence = f"Converged, but only after {count(case.epochs, 'epoch')}: {cause}."
+        sentence = f"Converged, but only after {case.duration}: {cause}."
     elif _is_cut_off(case):
-        sentence = (
-            f"A {case.boundary} exists, but was not found in {count(case.epochs, 'epoch')}: "
-            f"{cause}."
-        )
+        sentence = f"A {case.boundary} exists, but was not found in {case.duration}: {cause}."
     else:
         sentence = f"A {case.boundary} exists, but finding it can be slow: {cause}."
     return Finding("slow", Tone.WARNING, sentence, why, remedies)
@@ -102,6 +101,16 @@ def _more_epochs(case: Case, margin: Margin | None) -> tuple[Remedy, ...]:
     return case.more_epochs(10 ** math.ceil(math.log10(bound)))
 
 
+def _converged(case: Case, why: str) -> Finding:
+    sentence = f"Converged in {case.duration}: every training sample is on its side."
+    return Finding("converged", Tone.GOOD, sentence, why)
+
+
+def _all_right(case: Case, why: str) -> Finding:
+    sentence = f"The {case.boundary} that it ends with puts every training sample on its side."
+    return Finding("all-right", Tone.GOOD, sentence, why)
+
+
 def separable(case: Case) -> Finding:
     margin = case.facts.margin(case.watch)
     why = _theorem(case, margin) if margin else ""
@@ -109,8 +118,7 @@ def separable(case: Case) -> Finding:
     if converged:
         slow = case.epochs > ENOUGH_EPOCHS
     elif case.ending and not case.result.train.wrong:
-        sentence = f"The {case.boundary} that it ends with puts every training sample on its side."
-        return Finding("all-right", Tone.GOOD, sentence, why)
+        return _all_right(case, why)
     else:
         slow = _is_cut_off(case) or margin is None or mistake_bound(case, margin) > _SLOW_BOUND
     if slow and margin and (found := _cause_of_slowness(case, margin)):
@@ -119,12 +127,9 @@ def separable(case: Case) -> Finding:
         remedy = case.standardising(epochs=max(case.settings.epochs, ENOUGH_EPOCHS))
         return _slow(case, "the inputs are far from zero or of unequal size", why, (remedy,))
     if converged:
-        sentence = (
-            f"Converged in {count(case.epochs, 'epoch')}: every training sample is on its side."
-        )
-        return Finding("converged", Tone.GOOD, sentence, why)
+        return _converged(case, why)
     if _is_cut_off(case):
-        sentence = f"A {case.boundary} exists, but was not found in {count(case.epochs, 'epoch')}."
+        sentence = f"A {case.boundary} exists, but was not found in {case.duration}."
         return Finding("cut-off", Tone.WARNING, sentence, why, _more_epochs(case, margin))
     if margin is None:
         return Finding("separable", Tone.NEUTRAL, f"A {case.boundary} can separate these samples.")
@@ -133,6 +138,23 @@ def separable(case: Case) -> Finding:
         "finds one."
     )
     return Finding("separable", Tone.NEUTRAL, sentence, why)
+
+
+def with_fixed_threshold(case: Case) -> Finding:
+    """The convergence theorem does not hold here: it needs every weight to learn."""
+    if case.ending is Ending.CONVERGED:
+        return _converged(case, "")
+    if case.ending and not case.result.train.wrong:
+        return _all_right(case, "")
+    threshold = -case.run.start[case.facts.neuron, -1] * case.settings.bias_value
+    sentence = (
+        f"A {case.boundary} can separate these samples, but with the threshold fixed at "
+        f"{short(threshold)} the perceptron may never find one."
+    )
+    if not case.ending:
+        return Finding("fixed-threshold", Tone.NEUTRAL, sentence)
+    free = Remedy("free-threshold", "Let the threshold learn", {"fixed_bias": False})
+    return Finding("fixed-threshold", Tone.WARNING, sentence, remedies=(free,))
 
 
 def average_still_errs(case: Case) -> Finding:

@@ -1,12 +1,18 @@
 """Findings about one neuron whose samples no boundary separates, or none is known to."""
 
+from collections.abc import Iterator
+
+from slp_gui.core import products
 from slp_gui.core.analysis.diagnosis.case import ENOUGH_EPOCHS, Case
 from slp_gui.core.analysis.diagnosis.finding import Finding, Remedy, Tone
 from slp_gui.core.learning.run import Ending
 from slp_gui.core.rules import Report
-from slp_gui.core.settings import EXTRA_INPUTS
+from slp_gui.core.settings import SETTINGS
 
 _MOST_ROWS_TO_BEND = 100_000
+_MOST_ROWS_TO_CURVE = 2_000
+_HIGHEST_TRIED = 5
+_POINTS_PER_WEIGHT = 10
 _BENDS = {("xy",): "x·y", ("xx", "yy"): "x² and y²"}
 
 
@@ -46,13 +52,26 @@ def inseparable(case: Case) -> Finding:
 
 
 def _bending(case: Case) -> tuple[Remedy, ...]:
-    """Extra inputs, if they would separate the samples."""
+    """Extra inputs or a higher degree, if that would separate the samples."""
     if not case.problem.dataset.is_planar or case.run.epoch_steps > _MOST_ROWS_TO_BEND:
         return ()
-    for extras, title in _BENDS.items():
-        wanted = tuple(e for e in EXTRA_INPUTS if e in extras + case.problem.features.extras)
-        if case.facts.separable_with(case.watch, extra_inputs=wanted):
-            epochs = max(case.settings.epochs, ENOUGH_EPOCHS)
-            changes = case.standardising(extra_inputs=wanted, epochs=epochs).changes
-            return (Remedy("extra-inputs", f"Add {title}", changes),)
+    epochs = max(case.settings.epochs, ENOUGH_EPOCHS)
+    for title, change in _ways_to_bend(case):
+        if case.facts.separable_with(case.watch, **change):
+            changes = case.standardising(epochs=epochs, **change).changes
+            return (Remedy("extra-inputs", title, changes),)
     return ()
+
+
+def _ways_to_bend(case: Case) -> Iterator[tuple[str, dict[str, object]]]:
+    settings = case.settings
+    if settings.degree == 1:
+        for extras, title in _BENDS.items():
+            wanted = extras + settings.extra_inputs
+            in_order = tuple(each for each in SETTINGS["extra_inputs"].options if each in wanted)
+            yield f"Add {title}", {"extra_inputs": in_order}
+    if case.run.epoch_steps <= _MOST_ROWS_TO_CURVE:
+        # A curve with about as many weights as there are points separates anything.
+        for degree in range(settings.degree + 1, _HIGHEST_TRIED + 1):
+            if _POINTS_PER_WEIGHT * len(products.up_to(degree)) < case.run.epoch_steps:
+                yield f"Use degree {degree}", {"degree": degree}

@@ -7,17 +7,13 @@ import numpy as np
 from slp_gui.core.analysis.diagnosis.case import Case
 from slp_gui.core.analysis.diagnosis.finding import Finding, Remedy, Tone
 from slp_gui.core.analysis.evaluation import Evaluation, Tally
-from slp_gui.core.errors import InputError
-from slp_gui.core.learning.run import Ending, Run
+from slp_gui.core.learning.run import Ending
 from slp_gui.core.numbers import full, percent, rounded, short
-from slp_gui.core.problem import Problem
-from slp_gui.core.rules import SQUARED_LOSS
 from slp_gui.core.settings import SETTINGS
 
 _POOR = 0.8
 """A poor result has at least this share of the mistakes of always answering the largest class."""
 _FEWEST_TEST_ROWS = 10
-_TRIAL_WORK = 100_000_000
 _OUTLYING = 30
 _SAMPLE_VALUES = 2_000_000
 
@@ -35,7 +31,7 @@ def underflow(case: Case) -> Finding | None:
     weights = case.state.weights if case.neuron is None else case.state.weights[case.neuron]
     largest_weight = float(np.abs(weights).max())
     largest_error = 2.0
-    if case.settings.rule.loss is SQUARED_LOSS:
+    if case.settings.rule.loss.linear:
         largest_error = 1 + largest_weight * radius * weights.shape[-1] ** 0.5
     largest_change = max(case.rates) * (
         largest_error * radius + case.settings.penalty * largest_weight
@@ -111,7 +107,6 @@ def _outlier(case: Case) -> str:
 
 
 def _candidates(case: Case) -> list[Remedy]:
-    """Changes that need no other kernel."""
     settings, remedies = case.settings, []
     if not (case.problem.features.standardised or case.problem.features.images):
         remedies.append(case.standardising())
@@ -131,29 +126,14 @@ def _candidates(case: Case) -> list[Remedy]:
     return remedies
 
 
-def _trial(case: Case, remedy: Remedy) -> Evaluation | None:
-    """The result with this remedy, if it can be had quickly."""
-    settings, dataset = case.settings.changed(**remedy.changes), case.problem.dataset
-    if settings.epochs * case.run.epoch_steps * case.run.most_step_cost > _TRIAL_WORK:
-        return None
-    try:
-        problem = (
-            case.problem if case.problem.serves(dataset, settings) else Problem(dataset, settings)
-        )
-        run = Run(problem, settings, rewindable=False, logged=False, threads=1)
-    except InputError:
-        return None
-    return Evaluation.of(run, run.train(case.watch), case.neuron)
-
-
 def _remedies_by_trial(case: Case) -> tuple[Remedy, ...]:
     """Up to two that were tried, and at least halved the mistakes."""
     found: dict[str, Remedy] = {}
     for remedy in _candidates(case):
         if remedy.id in found or len(found) == 2:
             continue
-        result = _trial(case, remedy)
-        if result is None or result.ending is Ending.DIVERGED or _poor_on_training_rows(result):
+        result = case.trial(**remedy.changes)
+        if result is None or _poor_on_training_rows(result):
             continue
         if 2 * result.train.wrong <= case.result.train.wrong:
             found[remedy.id] = remedy

@@ -1,0 +1,1 @@
+"""One experiment run many times over, each time by another seed."""
