@@ -41,7 +41,16 @@ def main(task: str = "", *arguments: str) -> None:
         call(environment("run"), "-m", "slp_gui", *arguments, folder=None)
     elif task == "test":
         need_qt_libraries()
-        call(environment("dev"), "-m", "pytest", *arguments)
+        call(
+            environment("dev"),
+            "-m",
+            "pytest",
+            "--numprocesses",
+            "auto",
+            "--maxprocesses",
+            "4",
+            *arguments,
+        )
     elif task == "check":
         python = environment("dev")
         call(python, "-m", "ruff", "check")

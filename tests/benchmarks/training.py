@@ -53,17 +53,20 @@ def theirs(dataset, settings):
         plain |= {"penalty": "l2", "alpha": settings.penalty}
     if settings.margin:
         return lambda: SGDClassifier("hinge", **plain).fit(x, y)
-    if settings.multiclass == "joint" and settings.algorithm == "perceptron":
-        epochs = settings.epochs
-        return lambda: mlpack.perceptron(
-            training=x, labels=y, max_iterations=epochs, copy_all_inputs=True
-        )
     model = {
         "adaline": SGDRegressor(**plain | {"eta0": min(rate, 0.1 / (x * x).sum(axis=1).max())}),
         "logistic": SGDClassifier("log_loss", **plain),
         "averaged": SGDClassifier("perceptron", average=True, **plain),
     }.get(settings.algorithm, Perceptron(**shared))
     return lambda: model.fit(x, 2.0 * y - 1 if settings.algorithm == "adaline" else y)
+
+
+def mlpacks(dataset, settings):
+    x, y, _ = arrays(dataset, settings)
+    epochs = settings.epochs
+    return lambda: mlpack.perceptron(
+        training=x, labels=y, max_iterations=epochs, copy_all_inputs=True
+    )
 
 
 def compare(title, goal, dataset, settings):
@@ -86,14 +89,11 @@ def main():
         viewer.dataset,
         viewer.settings.changed(epochs=100_000),
     )
-    x, y, _ = arrays(digits, ten)
     one, two, scikit, other = side_by_side(
         ours(digits, ten),
         ours(digits, ten, threads=2),
         theirs(digits, ten),
-        lambda: mlpack.perceptron(
-            training=x, labels=y, max_iterations=ten.epochs, copy_all_inputs=True
-        ),
+        mlpacks(digits, ten),
         rounds=3,
     )
     for title, own, peer, goal in (
@@ -123,9 +123,10 @@ def main():
 
 
 def course_rules(digits):
-    """The peer of the joint perceptron is mlpack's, and that of a margin is the hinge loss."""
+    """scikit-learn's nearest to joint classes is one-vs-rest, and to a margin the hinge loss."""
     rules = {
         "joint perceptron": {"multiclass": "joint"},
+        "the same, beside mlpack": {"multiclass": "joint"},
         "softmax": {"multiclass": "joint", "algorithm": "logistic"},
         "margin": {"margin": 1},
         "Adaline with L2": {"algorithm": "adaline", "l2": 0.001},
@@ -139,8 +140,9 @@ def course_rules(digits):
             cases.append((dataset, Settings(epochs=epochs // 2, **rule)))
         classes, epochs = ((), 3) if joint else (("4", "9"), 30)
         cases.append((digits, Settings(classes=classes, epochs=epochs, **rule)))
-        times = [side_by_side(ours(*case), theirs(*case), rounds=3) for case in cases]
-        row(title, *(f"{peer / own:.1f}" for own, peer in times))
+        peer = mlpacks if "mlpack" in title else theirs
+        times = [side_by_side(ours(*case), peer(*case), rounds=3) for case in cases]
+        row(title, *(f"{other / own:.1f}" for own, other in times))
 
 
 def plain_repeats():

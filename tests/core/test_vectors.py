@@ -4,7 +4,15 @@ import numba
 import numpy as np
 import pytest
 
-from slp_gui.core.kernels.vectors import add, dot, feed, local_row, prefetch
+from slp_gui.core.kernels.vectors import (
+    add,
+    dot,
+    feed,
+    local_row,
+    prefetch,
+    shrink_and_add,
+    two_dots,
+)
 
 LAYOUTS = [
     (np.float64, 1, 0, 7),
@@ -41,6 +49,22 @@ def test_add_changes_one_row_and_no_other(dtype, lanes, known, width):
     expected = a.copy()
     expected[1] += dtype(0.3) * b[2]
     numba.njit(lambda a, b: add(a, 1, 0.3, b, 2, lanes, known))(a, b)
+    assert np.array_equal(a, expected)
+
+
+@pytest.mark.parametrize(("dtype", "lanes", "known", "width"), LAYOUTS)
+def test_two_dots_are_the_dots_of_two_rows(dtype, lanes, known, width):
+    a, b = matrix(dtype, width, 1), matrix(dtype, width, 2)
+    expected = tuple(in_lanes(row * b[0], lanes) for row in a[1:])
+    assert numba.njit(lambda a, b: two_dots(a, 1, b, 0, lanes))(a, b) == expected
+
+
+@pytest.mark.parametrize(("dtype", "lanes", "known", "width"), LAYOUTS)
+def test_each_column_shrinks_by_its_own_share(dtype, lanes, known, width):
+    a, b, shares = (matrix(dtype, width, seed) for seed in (1, 2, 3))
+    expected = a.copy()
+    expected[1] = shares[0] * a[1] + dtype(0.3) * b[2]
+    numba.njit(lambda a, b, s: shrink_and_add(a, 1, s, 0.3, b, 2, lanes, known))(a, b, shares)
     assert np.array_equal(a, expected)
 
 

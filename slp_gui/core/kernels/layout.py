@@ -133,6 +133,7 @@ class Tuning(NamedTuple):
     weight_scale: if not 0, every weight is a whole number of 1 / weight_scale.
     blow_up: the error, or under a penalty the weight, at which the run has diverged.
     bias: the column of the bias weight.
+    shrink: (1, width), the share of each weight that the penalty leaves.
     """
 
     order: int
@@ -148,6 +149,7 @@ class Tuning(NamedTuple):
     weight_scale: float
     blow_up: float
     bias: int
+    shrink: Array
 
 
 class Goal(NamedTuple):

@@ -10,6 +10,7 @@ from slp_gui.core.dataset import Array
 from slp_gui.core.kernels.compiler import Kernel, array, compiled
 from slp_gui.core.kernels.layout import (
     CONVERGED,
+    FILE,
     RANDOM,
     RECORDS,
     ROW,
@@ -35,6 +36,7 @@ from slp_gui.core.kernels.updates import finish_batch, round_to_decimals
 from slp_gui.core.kernels.variant import (
     BATCH,
     FROM_MISTAKES,
+    IMAGES,
     IN_REGISTERS,
     JOINT,
     LANES,
@@ -63,7 +65,8 @@ def present(
     last = len(samples.rows) - 1
     for position in range(begin, end):
         row = task.order[uint64(position)]
-        if LANES > 1:
+        # The processor foresees a table's rows in file order, and does better unaided.
+        if IMAGES or (LANES > 1 and tuning.order != FILE):
             prefetch(samples.x, task.order[uint64(min(position + AHEAD, last))])
         if JOINT:
             eventful = joint_step(neurons, samples, row, task, tuning)
@@ -181,6 +184,6 @@ def _trainer(**variant: int) -> Kernel:
         types.NamedTuple([*[matrix] * 4, *counters, array(np.int64, writable=True)], Neurons),
         samples_type(images),
         types.NamedTuple([array(np.int32), array(np.float64, 2), *scratch, whole, whole], Task),
-        types.NamedTuple([whole, whole, *[real] * 10, whole], Tuning),
+        types.NamedTuple([whole, whole, *[real] * 10, whole, matrix], Tuning),
         types.NamedTuple([array(np.int64), *records], Log),
     )

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy import uint64
 
 from slp_gui.core.dataset import Array
 from slp_gui.core.kernels.layout import ERROR, Tuning
@@ -57,29 +58,33 @@ def error_of(score: float, sign: float, tuning: Tuning) -> float:
 
 def largest(scores: Array) -> float:
     top = scores[0]
-    for k in range(1, len(scores)):
+    for k in range(uint64(1), uint64(len(scores))):
         top = max(top, scores[k])
     return top
 
 
-def winner_of(scores: Array, truth: int, tuning: Tuning) -> int:
-    """The first class with the largest score. Where a tie is a mistake, the first wrong one."""
-    level = largest(scores) - tuning.tie_width
+def nearest_rival(scores: Array, truth: int, tuning: Tuning) -> tuple[int, float]:
+    """The first of the other classes with the largest score, and the true class's lead over it."""
+    rival, best = 0, -np.inf
     for k in range(len(scores)):
-        if scores[k] >= level and (k != truth or tuning.tie_winner != 0.0):
-            return k
-    return truth
+        score = -np.inf if k == truth else scores[uint64(k)]
+        ahead = score > best + tuning.tie_width
+        # Choices between two values need no branch, which would often be mispredicted.
+        rival = k if ahead else rival
+        best = score if ahead else best
+    return rival, scores[uint64(truth)] - best
 
 
-def rival_of(scores: Array, truth: int, winner: int, tuning: Tuning) -> int:
-    """The class that a joint perceptron moves away from; the true one if it does not move."""
-    if winner != truth or tuning.clearance <= tuning.tie_width:
-        return winner
-    rival = 1 if truth == 0 else 0
-    for k in range(len(scores)):
-        if k != truth and scores[k] > scores[rival] + tuning.tie_width:
-            rival = k
-    return rival if scores[truth] - scores[rival] <= tuning.clearance else truth
+def loses(truth: int, rival: int, lead: float, tuning: Tuning) -> bool:
+    """Among joint classes the first wins a tie, unless a tie is a mistake."""
+    loses_tie = (rival < truth) | (tuning.tie_winner == 0.0)
+    return (lead < -tuning.tie_width) | ((lead <= tuning.tie_width) & loses_tie)
+
+
+def is_jointly_due(truth: int, rival: int, lead: float, tuning: Tuning) -> bool:
+    if lead > tuning.clearance:
+        return False
+    return tuning.clearance > tuning.tie_width or loses(truth, rival, lead, tuning)
 
 
 def write_softmax_errors(sums: Array, scores: Array, truth: int) -> None:
@@ -92,11 +97,3 @@ def write_softmax_errors(sums: Array, scores: Array, truth: int) -> None:
         total += sums[k, ERROR]
     for k in range(len(scores)):
         sums[k, ERROR] = (k == truth) - sums[k, ERROR] / total
-
-
-def write_joint_errors(sums: Array, scores: Array, truth: int, rival: int) -> None:
-    if THRESHOLD:
-        for k in range(len(scores)):
-            sums[k, ERROR] = (k == truth) - (k == rival)
-    else:
-        write_softmax_errors(sums, scores, truth)

@@ -3,7 +3,7 @@
 from numpy import uint64
 
 from slp_gui.core.kernels.layout import STEP, Neurons, Samples, Task, Tuning
-from slp_gui.core.kernels.losses import is_due, rival_of, winner_of
+from slp_gui.core.kernels.losses import is_due, is_jointly_due, nearest_rival
 from slp_gui.core.kernels.samplers import GOLDEN_STEP, below, mix
 from slp_gui.core.kernels.scoring import first_score, write_scores
 from slp_gui.core.kernels.steps import neurons_of, score_in_turn
@@ -14,7 +14,8 @@ def would_move(neurons: Neurons, samples: Samples, row: int, task: Task, tuning:
     label = task.labels[row]
     if JOINT:
         write_scores(task.scores, samples, row, neurons.weights)
-        return rival_of(task.scores, label, winner_of(task.scores, label, tuning), tuning) != label
+        rival, lead = nearest_rival(task.scores, label, tuning)
+        return is_jointly_due(label, rival, lead, tuning)
     leading = first_score(samples, row, neurons.weights, task.first)
     for k in neurons_of(task):
         sign = task.signs[uint64(label), k]

@@ -17,7 +17,7 @@ from slp_gui.core.kernels.layout import (
     Task,
     Tuning,
 )
-from slp_gui.core.kernels.losses import is_wrong, winner_of
+from slp_gui.core.kernels.losses import is_wrong, loses, nearest_rival
 from slp_gui.core.kernels.scoring import first_score, write_scores
 from slp_gui.core.kernels.steps import neurons_of, score_in_turn
 from slp_gui.core.kernels.variant import AVERAGED, JOINT, POCKET, SINGLE, WIDTH
@@ -27,7 +27,8 @@ def audit_row(neurons: Neurons, samples: Samples, row: int, task: Task, tuning: 
     label = task.labels[row]
     if JOINT:
         write_scores(task.scores, samples, row, neurons.weights)
-        neurons.counts[0, AUDIT] += winner_of(task.scores, label, tuning) != label
+        rival, lead = nearest_rival(task.scores, label, tuning)
+        neurons.counts[0, AUDIT] += loses(label, rival, lead, tuning)
         return
     if SINGLE:
         score = first_score(samples, row, neurons.weights, 0)

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 from numba import types
+from numpy import uint64
 
 from slp_gui.core.dataset import Array
 from slp_gui.core.kernels.compiler import Kernel, array, compiled
 from slp_gui.core.kernels.layout import Samples
 from slp_gui.core.kernels.variant import IMAGES, LANES, WIDTH
-from slp_gui.core.kernels.vectors import dot, feed, prefetch
+from slp_gui.core.kernels.vectors import dot, feed, prefetch, two_dots
 
 AHEAD = 8
 """How many rows ahead memory is asked for."""
@@ -31,9 +32,21 @@ def next_score(samples: Samples, row: int, weights: Array, k: int) -> float:
 
 
 def write_scores(scores: Array, samples: Samples, row: int, weights: Array) -> None:
-    scores[0] = first_score(samples, row, weights, 0)
-    for k in range(1, len(weights)):
-        scores[k] = next_score(samples, row, weights, k)
+    count = uint64(len(weights))
+    if LANES == 1:
+        for neuron in range(count):
+            scores[neuron] = next_score(samples, row, weights, neuron)
+        return
+    if IMAGES:
+        scores[0] = first_score(samples, row, weights, 0)
+    inputs = samples.fed if IMAGES else samples.x
+    j = 0 if IMAGES else row
+    k, one = uint64(1 if IMAGES else 0), uint64(1)
+    while k + one < count:
+        scores[k], scores[k + one] = two_dots(weights, k, inputs, j, LANES)
+        k += one + one
+    if k < count:
+        scores[k] = dot(weights, k, inputs, j, LANES, WIDTH)
 
 
 def score(samples: Samples, weights: Array, scores: Array) -> None:

@@ -22,10 +22,11 @@ from slp_gui.core.kernels.layout import (
 from slp_gui.core.kernels.losses import (
     error_of,
     is_due,
+    is_jointly_due,
     is_wrong,
-    rival_of,
-    winner_of,
-    write_joint_errors,
+    loses,
+    nearest_rival,
+    write_softmax_errors,
 )
 from slp_gui.core.kernels.scoring import first_score, next_score, write_scores
 from slp_gui.core.kernels.updates import learn, penalty_blows_up
@@ -91,22 +92,33 @@ def separate_step(neurons: Neurons, samples: Samples, row: int, task: Task, tuni
     return moved
 
 
-def joint_step(neurons: Neurons, samples: Samples, row: int, task: Task, tuning: Tuning) -> bool:
+def joint_perceptron_step(
+    neurons: Neurons, samples: Samples, row: int, task: Task, tuning: Tuning
+) -> bool:
     truth = task.labels[row]
-    write_scores(task.scores, samples, row, neurons.weights)
-    winner = winner_of(task.scores, truth, tuning)
-    rival = rival_of(task.scores, truth, winner, tuning) if THRESHOLD else winner
-    write_joint_errors(neurons.sums, task.scores, truth, rival)
-    neurons.counts[0, MISTAKES] += winner != truth
+    rival, lead = nearest_rival(task.scores, truth, tuning)
+    if not is_jointly_due(truth, rival, lead, tuning):
+        return False
+    neurons.counts[0, MISTAKES] += loses(truth, rival, lead, tuning)
+    neurons.counts[0, UPDATES] += 1
+    neurons.sums[0, SQUARED] += 2.0
     for k in neurons_of(task):
-        if AVERAGED:
-            neurons.counts[k, SEEN] += 1
+        neurons.sums[k, ERROR] = 0.0
+    neurons.sums[uint64(truth), ERROR], neurons.sums[uint64(rival), ERROR] = 1.0, -1.0
+    learn(neurons, truth, 1.0, samples, row, tuning)
+    learn(neurons, rival, -1.0, samples, row, tuning)
+    return True
+
+
+def softmax_step(neurons: Neurons, samples: Samples, row: int, task: Task, tuning: Tuning) -> bool:
+    truth = task.labels[row]
+    write_softmax_errors(neurons.sums, task.scores, truth)
+    rival, lead = nearest_rival(task.scores, truth, tuning)
+    neurons.counts[0, MISTAKES] += loses(truth, rival, lead, tuning)
+    for k in neurons_of(task):
         if PENALISED and penalty_blows_up(neurons.weights, k, tuning):
             neurons.clock[STATUS] = DIVERGED
-    if neurons.clock[STATUS] == DIVERGED:
-        return True
-    if THRESHOLD and rival == truth:
-        return False
+            return True
     moved = False
     for k in neurons_of(task):
         error = neurons.sums[k, ERROR]
@@ -114,3 +126,13 @@ def joint_step(neurons: Neurons, samples: Samples, row: int, task: Task, tuning:
         moved |= learn(neurons, k, error, samples, row, tuning)
     neurons.counts[0, UPDATES] += moved
     return moved
+
+
+def joint_step(neurons: Neurons, samples: Samples, row: int, task: Task, tuning: Tuning) -> bool:
+    write_scores(task.scores, samples, row, neurons.weights)
+    if AVERAGED:
+        for k in neurons_of(task):
+            neurons.counts[k, SEEN] += 1
+    if THRESHOLD:
+        return joint_perceptron_step(neurons, samples, row, task, tuning)
+    return softmax_step(neurons, samples, row, task, tuning)

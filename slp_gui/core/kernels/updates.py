@@ -13,7 +13,7 @@ from slp_gui.core.kernels.variant import (
     PENALISED,
     WIDTH,
 )
-from slp_gui.core.kernels.vectors import add
+from slp_gui.core.kernels.vectors import add, shrink_and_add
 
 
 def add_but_for_bias(
@@ -43,8 +43,9 @@ def move(neurons: Neurons, k: int, factor: float, source: Array, j: int, tuning:
             share = earlier * tuning.rate * tuning.penalty
             add_but_for_bias(neurons.lag, k, -share, weights, k, tuning)
     if PENALISED:
-        add_but_for_bias(weights, k, -tuning.rate * tuning.penalty, weights, k, tuning)
-    add_inputs(weights, k, factor, source, j, tuning)
+        shrink_and_add(weights, k, tuning.shrink, factor, source, j, LANES, WIDTH)
+    else:
+        add_inputs(weights, k, factor, source, j, tuning)
 
 
 def learn(

@@ -56,6 +56,11 @@ def _pick(builder: Any, vector: Any, lanes: list[int]) -> Any:
     return builder.shuffle_vector(vector, vector, ir.VectorType(_INT, len(lanes))(lanes))
 
 
+def _spread(builder: Any, value: Any, lanes: int) -> Any:
+    single = builder.insert_element(ir.VectorType(value.type, 1)(None), value, _INT(0))
+    return _pick(builder, single, [0] * lanes)
+
+
 class _Score:
     """Emits the sum of a row of weights times vectors of inputs."""
 
@@ -94,6 +99,24 @@ def dot(_typing: Any, a: Any, _i: Any, b: Any, _j: Any, lanes: Any, width: Any) 
 
 
 @intrinsic(prefer_literal=True)
+def two_dots(_typing: Any, a: Any, _i: Any, b: Any, _j: Any, lanes: Any) -> Any:
+    """`dot` for a[i] and the row after it, which reads b[j] only once"""
+    count, pair = lanes.literal_value, types.UniTuple(types.f8, 2)
+
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        rows = values[1], builder.add(values[1], _INDEX(1))
+        scores = [_Score(_Row(context, builder, a, values[0], row), count) for row in rows]
+        inputs = _Row(context, builder, b, values[2], values[3])
+        for column in inputs.columns(count):
+            vector = inputs.load(column, count)
+            for score in scores:
+                score.add(column, vector)
+        return context.make_tuple(builder, pair, [score.result() for score in scores])
+
+    return pair(a, types.intp, b, types.intp, lanes), emit
+
+
+@intrinsic(prefer_literal=True)
 def add(
     _typing: Any, a: Any, _i: Any, _factor: Any, b: Any, _j: Any, lanes: Any, width: Any
 ) -> Any:
@@ -103,13 +126,41 @@ def add(
     def emit(context: Any, builder: Any, _signature: Any, values: Any) -> None:
         target = _Row(context, builder, a, values[0], values[1])
         source = _Row(context, builder, b, values[3], values[4])
-        single = builder.insert_element(ir.VectorType(target.element, 1)(None), values[2], _INT(0))
-        factor = _pick(builder, single, [0] * count)
+        factor = _spread(builder, values[2], count)
         for column in target.columns(count, width.literal_value):
             change = builder.fmul(factor, source.load(column, count))
             target.store(column, builder.fadd(target.load(column, count), change))
 
     return types.void(a, types.intp, a.dtype, b, types.intp, lanes, width), emit
+
+
+@intrinsic(prefer_literal=True)
+def shrink_and_add(
+    _typing: Any,
+    a: Any,
+    _i: Any,
+    shrink: Any,
+    _factor: Any,
+    b: Any,
+    _j: Any,
+    lanes: Any,
+    width: Any,
+) -> Any:
+    """a[i] = shrink[0] · a[i] + factor · b[j], where `shrink` has a factor for each column"""
+    count = lanes.literal_value
+
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> None:
+        target = _Row(context, builder, a, values[0], values[1])
+        shares = _Row(context, builder, shrink, values[2], _INDEX(0))
+        source = _Row(context, builder, b, values[4], values[5])
+        factor = _spread(builder, values[3], count)
+        for column in target.columns(count, width.literal_value):
+            kept = builder.fmul(shares.load(column, count), target.load(column, count))
+            target.store(
+                column, builder.fadd(kept, builder.fmul(factor, source.load(column, count)))
+            )
+
+    return types.void(a, types.intp, shrink, a.dtype, b, types.intp, lanes, width), emit
 
 
 @intrinsic(prefer_literal=True)

@@ -24,6 +24,7 @@ from slp_gui.core.kernels.layout import (
     Samples,
     Task,
     Tuning,
+    aligned_zeros,
     read_only,
 )
 from slp_gui.core.learning.paper import Rounding
@@ -67,6 +68,13 @@ def _blow_up(problem: Problem, settings: Settings, start: Array) -> float:
         return np.inf
     size, radius = float(np.linalg.norm(start, axis=1).max()), problem.radius_squared**0.5
     return BLOW_UP * (1 + size * radius)
+
+
+def _shrink(problem: Problem, share: float) -> Array:
+    layout = problem.features.layout
+    kept = aligned_zeros((1, layout.width), layout.dtype)
+    kept[0, : layout.size], kept[0, layout.size] = 1 - share, 1
+    return kept
 
 
 def _neuron_groups(problem: Problem, threads: int) -> list[tuple[int, int]]:
@@ -117,6 +125,7 @@ class Learner:
                 weight_scale=stretch.rounding.weight_scale,
                 blow_up=blow_up,
                 bias=problem.features.size,
+                shrink=_shrink(problem, stretch.rate * settings.rate_factor * settings.penalty),
             )
             for stretch in stretches
         ]

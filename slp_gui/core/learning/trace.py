@@ -70,9 +70,10 @@ def step_between(run: Run, before: State, after: State) -> Step:
     row = np.array([after.row], np.uint32)
     scores = problem.features.weighted_sums(before.weights, problem.encoded, row)[0].astype(float)
     erred = concerned
-    if run.settings.rule.mistake_driven and not problem.coding.joint:
+    if run.settings.rule.mistake_driven:
         # A perceptron that is right works out no error.
-        erred = after.counts[:, UPDATES] > before.counts[:, UPDATES]
+        moved = after.counts[:, UPDATES] > before.counts[:, UPDATES]
+        erred = moved[:1] if problem.coding.joint else moved
     scores = stretch.rounding.tidy_scores(np.where(concerned, scores, 0.0))
     targets = np.where(signs < 0, _negative_target(run), signs)
     errors = np.where(erred, after.sums[:, ERROR], 0.0)
