@@ -94,6 +94,8 @@ def test_a_tables_weights_are_in_its_own_units_and_a_saved_run_replays(train, tm
         tmp_path / "t.csv",
         "--features",
         "2,A",
+        "--missing",
+        "skip",
         "--classes",
         "dog,cat",
         "--algorithm",

@@ -3,6 +3,7 @@
 SLP_FUZZ_CASES sets how many are tried of each kind.
 """
 
+import gzip
 import io
 import json
 import os
@@ -20,14 +21,19 @@ import numpy as np
 import pytest
 
 from slp_gui.core.errors import InputError
-from slp_gui.data.tables.columns import guess_roles
-from slp_gui.data.tables.loading import load_table
+from slp_gui.data.tables import scanning
+from slp_gui.data.tables.building import build
+from slp_gui.data.tables.roles import roles_for, sure_label
 from slp_gui.data.tables.table import Table
-from slp_gui.experiment.experiment import Progress
+from slp_gui.experiment import presets
+from slp_gui.experiment.code.languages import LANGUAGES
+from slp_gui.experiment.experiment import Experiment, Progress
 from slp_gui.experiment.format.reader import load
 from slp_gui.experiment.format.writer import save
 from slp_gui.experiment.opening import open_path
-from tests.data.test_tables import FORMS, workbook
+from slp_gui.experiment.prediction import Answers
+from tests.data.test_roles import GAPPED
+from tests.data.test_tables import FORMS, open_document, table_of, workbook, zipped
 from tests.experiment.test_storage import VERSION_1
 from tests.samples import finished, idx_folder, image_arrays
 
@@ -99,13 +105,34 @@ def mangled_archive(content, chance):
     return stream.getvalue()
 
 
+def from_table(table):
+    return presets.for_table(*build(table, roles_for(table, sure_label(table))))
+
+
 def saved(path, chance):
-    """A file of version 1, or the same as it is saved now, with its model."""
-    if chance.random() < 0.4:
+    """A file of version 1; or as it is saved now, with its model, and perhaps with its table."""
+    if chance.random() < 0.3:
         return VERSION_1
-    experiment = load(VERSION_1)
+    experiment = chance.choice([lambda: load(VERSION_1), lambda: from_table(table_of(GAPPED))])()
     save(replace(experiment, progress=Progress.of(finished(experiment))), path)
     return path
+
+
+def damaged_text(chance):
+    text = chance.choice([*FORMS.values(), GAPPED, "+1 1:0.5 3:2\n-1 2:7\n+1 1:1\n-1 3:1e2\n"])
+    return mangled(text.encode(chance.choice(["utf-8"] * 5 + ["utf-16"])), chance)
+
+
+def sound_archive(kind, path, chance):
+    if kind == "npz":
+        pixels, labels = image_arrays()
+        np.savez(path, x_train=chance.choice([pixels, pixels[:, 0]]), y_train=labels)
+        return path.read_bytes()
+    if kind == "slp":
+        return saved(path, chance).read_bytes()
+    return {"xlsx": workbook, "ods": open_document, "zip": lambda: zipped({"a.csv": GAPPED})}[
+        kind
+    ]()
 
 
 def damaged_file(kind, folder, chance):
@@ -113,19 +140,31 @@ def damaged_file(kind, folder, chance):
     if kind == "idx":
         victim = chance.choice(sorted(idx_folder(path, packed=chance.random() < 0.3).iterdir()))
         victim.write_bytes(mangled(victim.read_bytes(), chance))
-    elif kind == "csv":
-        text = chance.choice(list(FORMS.values()))
-        path.write_bytes(mangled(text.encode(chance.choice(["utf-8"] * 5 + ["utf-16"])), chance))
-    else:
-        if kind == "npz":
-            np.savez(path, **dict(zip(("x_train", "y_train"), image_arrays(), strict=True)))
-        whole = (
-            workbook()
-            if kind == "xlsx"
-            else (path if kind == "npz" else saved(path, chance)).read_bytes()
+    elif kind == "gz":
+        path.write_bytes(
+            mangled(gzip.compress(damaged_text(chance)), chance)
+            if chance.random() < 0.5
+            else gzip.compress(damaged_text(chance))
         )
-        path.write_bytes(mangled_archive(whole, chance))
+    elif kind == "csv":
+        scanning.LARGE_BYTES = chance.choice([0, 10**6])
+        path.write_bytes(damaged_text(chance))
+    else:
+        path.write_bytes(mangled_archive(sound_archive(kind, path, chance), chance))
     return path
+
+
+def use(experiment):
+    """All that the app would do with what it has opened."""
+    assert not np.isinf(experiment.dataset.x).any()
+    assert experiment.dataset.gap_counts or not np.isnan(experiment.dataset.x).any()
+    experiment.run().train(until=500)
+    if experiment.table:
+        build(experiment.table.table, experiment.table.roles)
+    if experiment.progress and (model := experiment.progress.model):
+        Answers.of(model, np.zeros((1, len(model.features.columns.names))))
+        for _, source_of in LANGUAGES.values():
+            source_of(model)
 
 
 def fuzz(kind, folder, cases):
@@ -141,12 +180,9 @@ def fuzz(kind, folder, cases):
         try:
             opened = open_path(path)
             if isinstance(opened, Table):
-                opened = load_table(opened, guess_roles(opened.columns))
-            assert np.isfinite(opened.dataset.x).all()
-            if kind == "slp":
-                opened.run().train(until=500)
-                if opened.progress and (model := opened.progress.model):
-                    model.predict(np.zeros((1, len(model.features.columns))))
+                opened = from_table(opened)
+            if isinstance(opened, Experiment):
+                use(opened)
             outcomes["opened"] += 1
         except InputError as error:
             assert str(error).encode()
@@ -155,7 +191,7 @@ def fuzz(kind, folder, cases):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="The caps are Linux's.")
-@pytest.mark.parametrize("kind", ["csv", "xlsx", "idx", "npz", "slp"])
+@pytest.mark.parametrize("kind", ["csv", "gz", "zip", "xlsx", "ods", "idx", "npz", "slp"])
 def test_damaged_files(kind, tmp_path):
     cases = os.environ.get("SLP_FUZZ_CASES", "300")
     command = [sys.executable, "-m", "tests.test_fuzz", kind, tmp_path, cases]

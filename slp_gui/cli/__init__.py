@@ -1,1 +1,1 @@
-"""`slp train`: the same engine without Qt, for marking homework and for scripts."""
+"""`slp`: the same engine without Qt, for marking homework and for scripts."""

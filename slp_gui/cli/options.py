@@ -14,9 +14,11 @@ from slp_gui.core.settings import SETTINGS, Setting
 from slp_gui.data.generators import GENERATORS, PARAMETERS
 from slp_gui.data.tables.table import Reading
 from slp_gui.data.tables.text import ENCODINGS
+from slp_gui.experiment.code.languages import LANGUAGES
 from slp_gui.experiment.experiment import Experiment
 
-_TABLE_OPTIONS = ("label", "features", "sheet", "encoding", "decimal", "header")
+ROLE_OPTIONS = ("--label", "--features", "--categories", "--numbers", "--missing", "--test")
+_READING_OPTIONS = ("--sheet", "--encoding", "--decimal", "--header")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -44,40 +46,56 @@ def _add_setting(command: argparse._ActionsContainer, name: str, setting: Settin
     )
 
 
-def parser() -> argparse.ArgumentParser:
-    top = _Parser(prog="slp", description=f"{APP_NAME} without its window.")
-    top.add_argument("--version", action="version", version=f"{APP_NAME} {__version__}")
-    train = top.add_subparsers(dest="command", required=True).add_parser(
-        "train", help="train a neuron and report", description="Options override the source's own."
-    )
+def _add_reading(command: argparse.ArgumentParser) -> None:
+    add: Callable[..., object] = command.add_argument_group("reading a table").add_argument
+    add("--sheet", help="the sheet of a workbook, or the table in a zip")
+    add("--encoding", choices=list(ENCODINGS), type=lambda text: text.casefold().replace("-", "_"))
+    add("--decimal", choices=["point", "comma"], help="a table's decimal mark")
+    switch = argparse.BooleanOptionalAction
+    add("--header", action=switch, help="whether a table's first row holds its column names")
+
+
+def _add_roles(command: argparse.ArgumentParser) -> None:
+    add: Callable[..., object] = command.add_argument_group("a table's columns").add_argument
+    add("--label", metavar="COLUMN", help='a name, a number from 1, or a threshold: "quality>=6"')
+    add("--features", metavar="COLUMN,...", help="the columns to learn from")
+    add("--categories", metavar="COLUMN,...", help="columns whose numbers are categories")
+    add("--numbers", metavar="COLUMN,...", help="columns whose words are gaps among numbers")
+    add("--missing", choices=["fill", "skip"], type=str.casefold, help="what to do about gaps")
+    add("--test", metavar="FILE", type=Path, help="a second table, to test on")
+
+
+def _add_train(train: argparse.ArgumentParser) -> None:
     add: Callable[..., object] = train.add_argument
-    add(
-        "source",
-        help=f"{', '.join([*GENERATORS, 'iris', 'mnist'])}; a table, an image set or a .slp file",
-    )
+    built_in = ", ".join([*GENERATORS, "iris", "mnist"])
+    add("source", help=f"{built_in}; a table, an image set or a .slp file")
     for name, setting in SETTINGS.items():
         _add_setting(train, name, setting)
+    add("--repeat", metavar="N", help="run it N times by successive seeds, and sum the runs up")
+    add("--transpose", action="store_true", help="swap images' rows and columns, as for EMNIST")
+    add("--save", metavar="FILE.slp", type=Path, help="save the experiment with its result")
+    add("--force", action="store_true", help="let --save replace another file's note and pins")
+    add("--json", action="store_true", help="print one JSON object")
     recipe = train.add_argument_group("generated data")
     for name, parameter in PARAMETERS.items():
         _add_setting(recipe, name, parameter)
-    add("--repeat", metavar="N", help="run it N times by successive seeds, and sum the runs up")
-    switch = argparse.BooleanOptionalAction
-    add(
-        "--transpose",
-        action="store_true",
-        help="swap the rows and columns of images, as for EMNIST",
-    )
-    add("--label", metavar="COLUMN", help="a table's label: a name, or a number from 1")
-    add("--features", metavar="COLUMN,...", help="a table's features")
-    add("--sheet", help="the sheet of a workbook")
-    add("--encoding", choices=list(ENCODINGS), type=lambda text: text.casefold().replace("-", "_"))
-    add("--decimal", choices=["point", "comma"], help="a table's decimal mark")
-    add("--header", action=switch, help="whether a table's first row holds its column names")
-    add("--save", metavar="FILE.slp", type=Path, help="save the experiment with its result")
-    add(
-        "--force", action="store_true", help="let --save replace another experiment's note and pins"
-    )
-    add("--json", action="store_true", help="print one JSON object")
+    _add_roles(train)
+    _add_reading(train)
+
+
+def parser() -> argparse.ArgumentParser:
+    top = _Parser(prog="slp", description=f"{APP_NAME} without its window.")
+    top.add_argument("--version", action="version", version=f"{APP_NAME} {__version__}")
+    command = top.add_subparsers(dest="command", required=True).add_parser
+    overriding = "Options override the source's own."
+    _add_train(command("train", help="train a neuron and report", description=overriding))
+    predict = command("predict", help="print a saved model's answers for new rows, as CSV")
+    code = command("code", help="print a saved model as source code")
+    for each in (predict, code):
+        each.add_argument("model", metavar="MODEL.slp", type=Path)
+    predict.add_argument("rows", metavar="ROWS", type=Path, help="a table")
+    _add_reading(predict)
+    code.add_argument("--language", choices=list(LANGUAGES), type=str.casefold, default="python")
     return top
 
 
@@ -87,7 +105,8 @@ def reading(options: argparse.Namespace) -> Reading:
 
 
 def table_options(options: argparse.Namespace) -> list[str]:
-    return [f"--{name}" for name in _TABLE_OPTIONS if getattr(options, name) is not None]
+    flags = (*ROLE_OPTIONS, *_READING_OPTIONS)
+    return [flag for flag in flags if getattr(options, flag.removeprefix("--")) is not None]
 
 
 def changes(options: argparse.Namespace, classes: tuple[str, ...]) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from slp_gui.core.learning.run import Ending, Run
 from slp_gui.core.numbers import count, percent, short
 from slp_gui.core.settings import SETTINGS
 from slp_gui.core.textbooks import NO_TEXTBOOK
+from slp_gui.data.tables.building import account
 from slp_gui.experiment.experiment import Experiment
 from slp_gui.experiment.repeat import report as repeat_report
 from slp_gui.experiment.repeat.series import METRICS, Series
@@ -22,6 +23,7 @@ from slp_gui.experiment.repeat.study import Repeat
 from slp_gui.experiment.text import wording
 
 _MOST_LISTED = 100
+_REASONS_SHOWN = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +74,7 @@ def summary(result: Result) -> dict[str, Any]:
     )
     slopes, intercepts = evaluation.model.own_units()
     margin = diagnosis.margin if diagnosis.margin and diagnosis.margin.exact else None
-    bound = diagnosis.mistake_bound
+    bound, use = diagnosis.mistake_bound, result.experiment.table
     return {
         "status": run.ending,
         "epochs": run.epoch_of(state.step),
@@ -84,6 +86,11 @@ def summary(result: Result) -> dict[str, Any]:
         "rows": len(problem.train),
         "test_rows": len(problem.test),
         "rows_skipped": problem.dataset.skipped,
+        "skipped": use.reasons if use else [],
+        "label": problem.dataset.label,
+        "unused": use.unused if use else {},
+        "filled": problem.dataset.gap_counts,
+        "notes": use.notes if use else [],
         "features": problem.features.names,
         "classes": problem.coding.classes,
         "neurons": problem.coding.sides,
@@ -107,6 +114,8 @@ def summary(result: Result) -> dict[str, Any]:
 
 def lines(result: Result) -> Iterator[str]:
     evaluation, finding = result.evaluation, result.diagnosis.finding
+    if use := result.experiment.table:
+        yield from account(result.experiment.dataset, use, _REASONS_SHOWN)
     yield from _set_up(result)
     yield from _running_accuracy(evaluation)
     yield f"{wording.outcome(evaluation.run, evaluation.state)}."
@@ -117,6 +126,7 @@ def lines(result: Result) -> Iterator[str]:
     yield f"Training accuracy: {percent(evaluation.train.accuracy)}"
     if test := evaluation.test:
         yield f"Test accuracy: {percent(test.accuracy)} ({count(test.wrong, 'error')})"
+    yield f"{wording.baseline(evaluation)}."
     yield finding.text
     if finding.remedies:
         yield f"To try: {'; '.join(remedy.title for remedy in finding.remedies)}."

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from slp_gui.core import products
+from slp_gui.core.columns import Columns
 from slp_gui.core.dataset import Array, Dataset
 from slp_gui.core.kernels.layout import (
     NARROW,
@@ -40,13 +41,14 @@ def deskew(images: Array, shape: tuple[int, int]) -> Array:
 class FeatureMap:
     """It is fitted on training rows, and keeps none of them. A sample goes through three forms:
 
-    values: (rows, size), in the data's own units, with any extra inputs and deskewed.
+    values: (rows, size), in the data's own units: gaps filled, categories as 0 and 1, with any
+    extra inputs, and deskewed.
     encoded: as the kernels take it; see `Samples.x`.
     fed: (rows, size + 1) float64, (value − offset) / spread and then the bias value. A pixel's
     value is its byte / 255.
     """
 
-    columns: tuple[str, ...]
+    columns: Columns
     image_shape: tuple[int, int] | None
     deskewed: bool
     extras: tuple[str, ...]
@@ -56,11 +58,11 @@ class FeatureMap:
     spread: Array
 
     @classmethod
-    def unscaled(cls, dataset: Dataset, settings: Settings) -> "FeatureMap":
+    def unscaled(cls, dataset: Dataset, settings: Settings, rows: Array) -> "FeatureMap":
         extras = products.chosen(settings) if dataset.is_planar else ()
-        size = len(dataset.features) + len(extras)
+        size = dataset.input_count + len(extras)
         return cls(
-            dataset.features,
+            Columns.fitted(dataset, rows),
             dataset.image_shape,
             deskewed=settings.deskew and dataset.is_images,
             extras=extras,
@@ -71,12 +73,17 @@ class FeatureMap:
         )
 
     def standardised_on(self, values: Array, rows: Array) -> "FeatureMap":
-        """With the mean and deviation of these rows. A constant column becomes 0."""
+        """With the mean and deviation of these rows. A constant column becomes 0.
+
+        A category keeps its 0 and 1: scaled, a rare value would become a huge input.
+        """
         low, high, mean, deviation = column_statistics(values, rows)
         constant = (low == high) | (deviation == 0)
         unit = 255 if self.images else 1
         offset = np.where(constant, low, mean) / unit
         spread = np.where(constant, unit, deviation) / unit
+        if self.columns.categories:
+            offset[self.columns.is_indicator], spread[self.columns.is_indicator] = 0, 1
         return replace(self, standardised=True, offset=offset, spread=spread)
 
     @property
@@ -95,18 +102,23 @@ class FeatureMap:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """Of the values."""
-        return (*self.columns, *(products.name(extra, self.columns) for extra in self.extras))
+        return (
+            *self.columns.input_names,
+            *(products.name(e, self.columns.names) for e in self.extras),
+        )
 
     @cached_property
     def fed_names(self) -> tuple[str, ...]:
         """Of what is fed, which must not pass for the data's own numbers once it is scaled."""
-        mark = "scaled " if self.standardised else ""
-        return (*(mark + name for name in self.names), "bias")
+        plain = np.append(self.columns.is_indicator, np.zeros(len(self.extras), bool))
+        scaled = zip(self.names, ~plain & self.standardised, strict=True)
+        return (*(f"scaled {name}" if marked else name for name, marked in scaled), "bias")
 
     def values(self, samples: Array) -> Array:
-        if self.deskewed and self.image_shape:
-            return deskew(samples, self.image_shape)
-        return products.beside(samples, self.extras) if self.extras else samples
+        if self.image_shape:
+            return deskew(samples, self.image_shape) if self.deskewed else samples
+        inputs = self.columns.inputs(samples)
+        return products.beside(inputs, self.extras) if self.extras else inputs
 
     def encode(self, values: Array) -> Array:
         if self.images:

@@ -37,9 +37,9 @@ class Problem:
         self.test = np.flatnonzero(used & testing).astype(np.uint32)
         if not len(self.train):
             raise InputError("There are no points to learn from yet. Add some.")
-        if self.neurons * len(dataset.features) > MAX_WEIGHTS:
+        if self.neurons * dataset.input_count > MAX_WEIGHTS:
             raise InputError(f"That needs over {MAX_WEIGHTS:,} weights. Choose fewer classes.")
-        self.features = FeatureMap.unscaled(dataset, settings)
+        self.features = FeatureMap.unscaled(dataset, settings, self.train)
         self.values = _values(dataset, self.features)
         if settings.scale == "standard":
             self.features = self.features.standardised_on(self.values, self.train)

@@ -428,6 +428,16 @@ class Settings:
             implied["start"] = ()
         return replace(self, **(implied | changes))
 
+    def fitted_to(self, dataset: Dataset, before: Dataset) -> "Settings":
+        """Less whatever suited only the data set `before`."""
+        settings = self
+        if dataset.classes != before.classes:
+            settings = replace(settings, classes=())
+        if not dataset.is_planar:
+            settings = replace(settings, degree=1, extra_inputs=())
+        sizes = [(d.input_count, max(2, len(d.classes)), d.is_planar) for d in (dataset, before)]
+        return settings if sizes[0] == sizes[1] else replace(settings, start=())
+
     def with_seed(self, seed: int) -> "Settings":
         """For a seed from `next_seed`. Skipping the checks matters where runs take microseconds."""
         other = copy(self)

@@ -15,13 +15,17 @@ def next_class_name(dataset: Dataset) -> str:
 
 
 def added(dataset: Dataset, points: Array, label: int) -> Dataset:
-    """A `label` just past the last class starts a new one."""
+    """A `label` just past the last class starts a new one. New points are training points."""
     if label == len(dataset.classes):
         dataset = replace(dataset, classes=(*dataset.classes, next_class_name(dataset)))
     if len(dataset.y) + len(points) > MAX_ROWS:
         raise InputError(f"The limit is {MAX_ROWS:,} points.")
-    labels = np.full(len(points), label, np.int32)
-    return replace(dataset, x=np.vstack([dataset.x, points]), y=np.append(dataset.y, labels))
+    end = len(dataset.y) - dataset.test_count
+    x, y = (
+        np.insert(dataset.x, end, points, axis=0),
+        np.insert(dataset.y, end, [label] * len(points)),
+    )
+    return replace(dataset, x=x, y=y, lines=None)
 
 
 def moved(dataset: Dataset, row: int, position: Array) -> Dataset:
@@ -37,4 +41,6 @@ def relabelled(dataset: Dataset, row: int, label: int) -> Dataset:
 
 
 def erased(dataset: Dataset, rows: Array) -> Dataset:
-    return replace(dataset, x=np.delete(dataset.x, rows, axis=0), y=np.delete(dataset.y, rows))
+    x, y = np.delete(dataset.x, rows, axis=0), np.delete(dataset.y, rows)
+    tests = dataset.test_count - np.count_nonzero(rows >= len(dataset.y) - dataset.test_count)
+    return replace(dataset, x=x, y=y, test_count=int(tests), lines=None)

@@ -14,8 +14,10 @@ from slp_gui.core.problem import Problem
 from slp_gui.core.settings import Settings
 from slp_gui.data.generators import Draw, Recipe
 from slp_gui.data.images.sets import ImageSource
+from slp_gui.data.tables.building import TableUse
 
 MAX_PINS = 12
+REAL_TABLE_ROWS = 50
 MAX_NOTE_LENGTH = 100_000
 VIEWER_EPOCHS = 3_000_000
 USUAL_EPOCHS = 1_000
@@ -62,6 +64,7 @@ class Pin:
 class Experiment:
     """recipe: what generated the points, for as long as they are unedited.
     true_line: (slope, intercept) of the line that labelled them.
+    table: where the rows came from, with its columns' roles, for as long as they are unedited.
     is_classic: it is the classic viewer, or was made from it.
     images: where an image set is kept; it is saved by reference.
     progress: a run to replay on opening. An open `Document` keeps it apart.
@@ -72,6 +75,7 @@ class Experiment:
     recipe: Recipe | None = None
     true_line: tuple[float, float] | None = None
     images: ImageSource | None = None
+    table: TableUse | None = None
     is_classic: bool = False
     note: str = ""
     pins: tuple[Pin, ...] = ()
@@ -81,6 +85,11 @@ class Experiment:
     def is_random(self) -> bool:
         """Whether another seed would give other points."""
         return bool(self.recipe and self.recipe.values)
+
+    @property
+    def is_real_table(self) -> bool:
+        """Whether it is a table too long to be an exercise."""
+        return self.table is not None and len(self.dataset.y) >= REAL_TABLE_ROWS
 
     def dataset_for(self, seed: int) -> Dataset:
         """The points that this seed gives: new ones, where a recipe generates them at random."""
@@ -110,12 +119,21 @@ class Experiment:
         return replace(self, dataset=dataset, pins=pins, progress=None)
 
     def with_points(self, dataset: Dataset) -> "Experiment":
-        return replace(self._on(dataset), recipe=None)
+        return replace(
+            self._on(dataset), recipe=None, table=self.table if dataset is self.dataset else None
+        )
+
+    def with_table(self, dataset: Dataset, use: TableUse) -> "Experiment":
+        """With other roles for its table's columns."""
+        pins = tuple(Pin(pin.settings.fitted_to(dataset, self.dataset)) for pin in self.pins)
+        settings = self.settings.fitted_to(dataset, self.dataset)
+        return replace(
+            self, dataset=dataset, table=use, settings=settings, pins=pins, progress=None
+        )
 
     def with_recipe(self, recipe: Recipe) -> "Experiment":
-        draw, settings = Draw(recipe, self.settings.seed), self.settings
-        if draw.dataset.classes != self.dataset.classes:
-            settings = replace(settings, classes=(), start=())
+        draw = Draw(recipe, self.settings.seed)
+        settings = self.settings.fitted_to(draw.dataset, self.dataset)
         return replace(
             self._on(draw.dataset), settings=settings, recipe=recipe, true_line=draw.true_line
         )

@@ -24,7 +24,7 @@ class Moment:
     neuron: the one on show; None for a whole model of several.
     evaluation: of the whole model. focused: of what is on show.
     scores, boundary: the neuron's, for tables.
-    positions: (rows, 2), for tables that are not planar.
+    positions: (rows, 2), for tables that are not planar. axes: the inputs that they are, if so.
     neuron_accuracy: each one's on its own test rows, for images with several separate neurons.
     step: the step that led here, where it was asked for.
     """
@@ -38,10 +38,18 @@ class Moment:
     scores: Array | None
     boundary: Boundary | None
     positions: Array | None
+    axes: tuple[int, int] | None
     neuron_accuracy: Array | None
 
     @classmethod
-    def of(cls, run: Run, state: State, neuron: int | None, explained: bool) -> "Moment":
+    def of(
+        cls,
+        run: Run,
+        state: State,
+        neuron: int | None,
+        explained: bool,
+        axes: tuple[int, int] | None = None,
+    ) -> "Moment":
         problem, known = run.problem, None
         if problem.neurons == 1 and not problem.features.images:
             known = run.model(state).encoded_scores(problem.encoded, problem.rows)
@@ -62,12 +70,21 @@ class Moment:
                 known = focused.model.encoded_scores(problem.encoded, problem.rows)
             scores = known[:, 0]
             boundary = boundary_of(focused.model, problem, scores)
-            if not problem.dataset.is_planar:
-                positions = projection.beside_scores(problem, focused.model.weights[0], scores)
-        elif not problem.dataset.is_planar:
-            positions = projection.overview(problem)
+        if problem.features.images or problem.dataset.is_planar:
+            axes = None
+        elif axes and max(axes) < problem.features.size:
+            positions = projection.two_inputs(problem, axes)
+        elif scores is not None:
+            axes, positions = (
+                None,
+                projection.beside_scores(problem, focused.model.weights[0], scores),
+            )
+        else:
+            axes, positions = None, projection.overview(problem)
         rates = safe_limit(problem, run.settings), auto_rate(problem, run.settings)
-        return cls(neuron, evaluation, focused, *rates, step, scores, boundary, positions, accuracy)
+        return cls(
+            neuron, evaluation, focused, *rates, step, scores, boundary, positions, axes, accuracy
+        )
 
     @property
     def run(self) -> Run:

@@ -29,6 +29,7 @@ class FrameRequest:
     same_run: bool = False
     moves: tuple[Move, ...] = ()
     neuron: int | None = None
+    axes: tuple[int, int] | None = None
     explained: bool = False
     measured: bool = False
 
@@ -41,7 +42,7 @@ def make_frame(request: FrameRequest, watch: Watch = unwatched) -> Frame:
         return Frame(experiment, request.revision, trouble=str(error))
     for move in request.moves:
         state = move(run, state, watch)
-    moment = Moment.of(run, state, request.neuron, request.explained)
+    moment = Moment.of(run, state, request.neuron, request.explained, request.axes)
     pinned = comparison.evaluations(
         experiment, run.problem, earlier.pinned if earlier else {}, watch
     )

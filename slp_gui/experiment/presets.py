@@ -5,23 +5,19 @@ from typing import Any
 
 from slp_gui import paths
 from slp_gui.core.dataset import Dataset
-from slp_gui.core.errors import InputError
-from slp_gui.core.learning.start import starting_weights
-from slp_gui.core.problem import Problem
 from slp_gui.core.settings import Settings
 from slp_gui.core.textbooks import NO_TEXTBOOK
 from slp_gui.data.generators import Draw, Recipe
 from slp_gui.data.images.sets import ImageSource, mnist
-from slp_gui.data.tables.columns import guess_roles
-from slp_gui.data.tables.loading import load_table
-from slp_gui.data.tables.table import open_table
+from slp_gui.data.tables.building import TableUse, build
+from slp_gui.data.tables.formats import open_table
+from slp_gui.data.tables.roles import roles_for, sure_label
 from slp_gui.experiment.experiment import USUAL_EPOCHS, VIEWER_EPOCHS, Experiment
 
 IMAGE_HELD_OUT = 0.2
 """The share of an image set that is held out where it has no test set of its own."""
 MANY_CLASS_EPOCHS = 10
-REAL_TABLE_ROWS = 50
-"""A table with fewer rows is taken for an exercise."""
+TABLE_HELD_OUT = 0.25
 IRIS = paths.resource("tables", "iris.csv")
 IRIS_NAME = "Iris flowers"
 IRIS_CREDIT = (
@@ -75,32 +71,34 @@ def _carrying_on(previous: Settings | None, usual: Settings) -> Settings:
 
 
 def iris() -> Experiment:
-    table = open_table(IRIS)
-    return for_table(replace(load_table(table, guess_roles(table.columns)).dataset, name=IRIS_NAME))
+    table = replace(open_table(IRIS), name=IRIS_NAME)
+    return for_table_in_window(*build(table, roles_for(table, sure_label(table))))
 
 
 def classic_digits() -> Experiment:
     return Experiment(mnist(), replace(_CLASSIC, classes=("0", "1")), images=ImageSource())
 
 
-def for_table(dataset: Dataset) -> Experiment:
+def for_table(dataset: Dataset, use: TableUse | None = None) -> Experiment:
     """Standardised and shuffled, so that every rule does something sensible at the first click."""
-    return Experiment(dataset, Settings(scale="standard", order="shuffle"))
+    return Experiment(dataset, Settings(scale="standard", order="shuffle"), table=use)
 
 
-def for_exercise(dataset: Dataset, settings: Settings) -> Experiment:
+def for_table_in_window(dataset: Dataset, use: TableUse) -> Experiment:
+    """On real tables the plain perceptron often does worse than always answering one class."""
+    experiment = for_table(dataset, use)
+    if not experiment.is_real_table:
+        return experiment
+    held_out = 0.0 if dataset.test_count else TABLE_HELD_OUT
+    return experiment.changed(algorithm="logistic", multiclass="joint", held_out=held_out)
+
+
+def for_exercise(dataset: Dataset, use: TableUse, previous: Experiment) -> Experiment:
     """A few typed rows keep the settings in use, less those that cannot fit them."""
-    settings = replace(settings, classes=(), deskew=False)
+    settings = previous.settings.fitted_to(dataset, previous.dataset)
     if "epochs" in settings.suggested:
         settings = settings.changed(epochs=USUAL_EPOCHS)
-    if not dataset.is_planar:
-        settings = replace(settings, degree=1, extra_inputs=())
-    if settings.start:
-        try:
-            starting_weights(Problem(dataset, settings), settings)
-        except InputError:
-            settings = replace(settings, start=())
-    return Experiment(dataset, settings)
+    return Experiment(dataset, settings, table=use)
 
 
 def for_images(dataset: Dataset, source: ImageSource) -> Experiment:

@@ -52,7 +52,10 @@ class UndoStack:
 
     def _bytes(self) -> int:
         datasets = [edition.experiment.dataset for _, edition in self.done]
-        return sum({id(a): a.nbytes for d in datasets for a in (d.x, d.y)}.values())
+        tables = {use.table for _, edition in self.done if (use := edition.experiment.table)}
+        arrays = [array for dataset in datasets for array in (dataset.x, dataset.y)]
+        arrays += [column.values for table in tables for column in table.columns]
+        return sum({id(array): array.nbytes for array in arrays}.values())
 
     def next_edition(self, *, back: bool) -> Edition | None:
         entries = self.done if back else self.undone

@@ -8,7 +8,7 @@ import platform
 import subprocess
 import sys
 
-PARTS = ("training", "startup", "window", "growth", "memory")
+PARTS = ("training", "reading", "startup", "window", "growth", "memory")
 
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"There is no part {unknown.pop()}; there are {', '.join(PARTS)}.")

@@ -13,8 +13,8 @@ from slp_gui.core.analysis.sweep import Axis, Sweep
 from slp_gui.core.learning.trace import trace
 from slp_gui.data.generators import Recipe
 from slp_gui.data.spreadsheet import point_rows, write_csv
-from slp_gui.data.tables.columns import guess_roles
-from slp_gui.data.tables.loading import load_table
+from slp_gui.data.tables.building import build
+from slp_gui.data.tables.roles import roles_for, sure_label
 from slp_gui.data.tables.table import Table
 from slp_gui.experiment import presets
 from slp_gui.experiment.format.writer import save
@@ -29,7 +29,7 @@ VIEWER = presets.generated("viewer")
 def opening(path):
     def work():
         if isinstance(opened := open_path(path), Table):
-            load_table(opened, guess_roles(opened.columns))
+            build(opened, roles_for(opened, sure_label(opened)))
 
     return work
 

@@ -10,9 +10,9 @@ from PySide6.QtCore import QPointF
 
 from slp_gui.data.generators import Recipe
 from slp_gui.data.spreadsheet import point_rows, write_csv
-from slp_gui.data.tables.columns import guess_roles
-from slp_gui.data.tables.loading import load_table
-from slp_gui.data.tables.table import open_table
+from slp_gui.data.tables.building import build
+from slp_gui.data.tables.formats import open_table
+from slp_gui.data.tables.roles import roles_for, sure_label
 from slp_gui.experiment import presets
 from slp_gui.experiment.format.writer import save
 from slp_gui.experiment.undo import Origin
@@ -103,8 +103,8 @@ class Script:
         wait_for(window, "", lambda _: write_csv(path, point_rows(dataset)))
 
         def read(watch):
-            opened = open_table(path)
-            return presets.for_table(load_table(opened, guess_roles(opened.columns), watch).dataset)
+            opened = open_table(path, watch=watch)
+            return presets.for_table(*build(opened, roles_for(opened, sure_label(opened))))
 
         self.time(
             title,

@@ -132,7 +132,7 @@ class Trap:
         ({"x_train": np.array([Trap()]), "y_train": LABELS}, "pickled Python objects"),
         ({"x_train": PIXELS, "y_train": LABELS[1:]}, "counts do not match"),
         ({"x_train": PIXELS * np.nan, "y_train": LABELS}, "must lie from 0 to 255"),
-        ({"pictures": PIXELS}, "needs x_train and y_train; it has pictures"),
+        ({"pictures": PIXELS}, "needs x_train and y_train; it has only one array"),
     ],
 )
 def test_a_bad_npz_is_named_with_its_fault(tmp_path, arrays, cause):

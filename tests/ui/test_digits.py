@@ -23,7 +23,8 @@ def test_zero_against_one_and_its_heatmap(digits):
     digits.click("Train").settle()
     assert (
         digits.result("Accuracy")
-        == "Training accuracy 100% (0 mistakes) · test accuracy 99.91% (2 wrong of 2,115)"
+        == "Training accuracy 100% (0 mistakes) · test accuracy 99.91% (2 wrong of 2,115). "
+        "Always answering “1” gets 53.66% of the test rows."
     )
     weights = digits.evaluation.model.weights[0, :-1].reshape(28, 28)
     assert (len(pictures) > 3, grid.limit) == (True, np.abs(weights).max())

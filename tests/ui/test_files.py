@@ -28,20 +28,22 @@ from tests.ui.driver import LEFT, Button, accept, cells, wait
 from tests.ui.test_plane import colour_at, drawn
 
 
-def test_the_preview_shows_guesses_and_skipped_rows_and_lets_them_be_changed(user, tmp_path):
+def test_the_preview_shows_guesses_and_flaws_and_lets_them_be_changed(user, tmp_path):
     (tmp_path / "t.csv").write_text(GERMAN + "oops;1;cat\n")
     seen = []
 
     def look(preview):
         wait(lambda: preview.loaded)
         seen.extend([preview.label.currentText(), preview.report.toPlainText()])
-        preview.features.item(0).setCheckState(Qt.CheckState.Unchecked)
+        user.choose("Role of a", "Unused")
         accept(preview)
 
     user.open(tmp_path / "t.csv", look)
     assert seen == [
         "kind",
-        "6 rows, 2 features.\nClasses: cat, dog.\n1 row will be skipped:\nLine 8: a is “oops”",
+        "7 rows; 2 features. Classes: cat, dog.\n"
+        "a: 1 cell, such as “oops”, held no number, first on line 8.\n"
+        "Filled with the training rows' median or commonest value: a (1).",
     ]
     assert (user.dataset.features, len(user.dataset.y)) == (("b",), 7)
     assert user.result("Outcome") == "Not trained yet · standardised · shuffled"
@@ -76,8 +78,8 @@ def test_paste_and_drop(user, tmp_path):
 
 def test_a_wide_table_of_three_classes_is_drawn_truly(user, tmp_path):
     write_csv(tmp_path / "t.csv", point_rows(clouds(90, 5, 3, gap=3)))
-    user.open(tmp_path / "t.csv").click("More").type("Held-out share", "20%").finish()
-    user.choose("Neuron", "c against rest").settle()
+    user.open(tmp_path / "t.csv").type("Held-out share", "20%")
+    user.choose("Classes", "All: one-vs-rest").finish().choose("Neuron", "c against rest").settle()
     moment, problem = user.session.frame.moment, user.evaluation.problem
     slopes, offsets = problem.features.own_units(user.evaluation.model.weights)
     np.testing.assert_allclose(

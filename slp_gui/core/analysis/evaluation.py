@@ -65,12 +65,26 @@ class Confusion:
     truth: Array
     answers: Array
 
-    @property
+    @cached_property
     def counts(self) -> Array:
         """(true class, answer)"""
         total = len(self.classes)
         cells = self.truth * total + self.answers
         return np.bincount(cells, minlength=total**2).reshape(total, total)
+
+    @property
+    def precisions(self) -> list[float | None]:
+        """Of the rows that were called each class, the share that are; None if none was."""
+        return self._shares_right(axis=0)
+
+    @property
+    def recalls(self) -> list[float | None]:
+        """Of each class's rows, the share that were called so; None if it has none."""
+        return self._shares_right(axis=1)
+
+    def _shares_right(self, axis: int) -> list[float | None]:
+        pairs = zip(self.counts.diagonal().tolist(), self.counts.sum(axis).tolist(), strict=True)
+        return [right / total if total else None for right, total in pairs]
 
     def rows_of(self, truth: int, answer: int) -> Array:
         return self.rows[(self.truth == truth) & (self.answers == answer)]

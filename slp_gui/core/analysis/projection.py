@@ -6,6 +6,8 @@ from slp_gui.core.dataset import Array
 from slp_gui.core.problem import Problem
 
 _SAMPLE_VALUES = 100_000
+_JITTER = 0.3
+_IRRATIONAL = (0.754877666, 0.569840291)
 
 
 def _main_direction(problem: Problem, across: Array) -> Array:
@@ -37,7 +39,7 @@ def beside_scores(problem: Problem, weights: Array, scores: Array) -> Array:
     The boundary is then exactly the line where the score is 0. A single feature stands as it is.
     """
     if problem.features.size == 1:
-        return np.column_stack([problem.dataset.x[problem.rows, 0], scores])
+        return np.column_stack([problem.values[problem.rows, 0], scores])
     return np.column_stack([_along(problem, _main_direction(problem, weights[:-1])), scores])
 
 
@@ -47,6 +49,15 @@ def overview(problem: Problem) -> Array:
     A single feature stands as it is, beside the number of its class.
     """
     if problem.features.size == 1:
-        return np.column_stack([problem.dataset.x[problem.rows, 0], problem.truth + 1.0])
+        return np.column_stack([problem.values[problem.rows, 0], problem.truth + 1.0])
     first = _main_direction(problem, np.zeros(problem.features.size))
     return _along(problem, first, _main_direction(problem, first))
+
+
+def two_inputs(problem: Problem, pair: tuple[int, int]) -> Array:
+    """(rows, 2): two inputs as they are, but for a jitter that spreads a category's 0 and 1."""
+    positions = np.column_stack([problem.values[problem.rows, index] for index in pair])
+    for axis, index in enumerate(pair):
+        if problem.features.columns.is_indicator[index]:
+            positions[:, axis] += _JITTER * (problem.rows * _IRRATIONAL[axis] % 1 - 0.5)
+    return positions

@@ -1,33 +1,11 @@
 """What all image formats share: limits, and turning arrays into a data set."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
 
-from slp_gui.core.dataset import (
-    MAX_CLASSES,
-    MAX_FEATURES,
-    MAX_IMAGE_VALUES,
-    MAX_ROWS,
-    Array,
-    Dataset,
-)
+from slp_gui.core.dataset import MAX_CLASSES, MAX_FEATURES, Array, Dataset
 from slp_gui.core.errors import InputError
-
-
-def check_size(name: str, shape: tuple[int, ...], item_size: int = 1) -> None:
-    """Refuse what a header announces before any of it is read."""
-    size = math.prod(shape) * item_size
-    if size > MAX_IMAGE_VALUES:
-        raise InputError(
-            f"The header of {name} claims {size / 1e9:,.1f} GB; "
-            f"the limit is {MAX_IMAGE_VALUES / 1e9:.0f} GB."
-        )
-    if size <= 0 or not shape:
-        raise InputError(f"{name} holds nothing.")
-    if shape[0] > MAX_ROWS:
-        raise InputError(f"{name} has {shape[0]:,} entries; the limit is {MAX_ROWS:,}.")
 
 
 def pixel_names(height: int, width: int) -> tuple[str, ...]:

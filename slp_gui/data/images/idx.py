@@ -17,8 +17,9 @@ import numpy as np
 
 from slp_gui.core.dataset import Array, Dataset
 from slp_gui.core.errors import InputError, Watch
+from slp_gui.data.arrays import check_size
 from slp_gui.data.files import reading, refuse_web_page, unpacking
-from slp_gui.data.images.assembly import check_size, image_dataset
+from slp_gui.data.images.assembly import image_dataset
 
 _TYPES = {8: "u1", 9: "i1", 11: ">i2", 12: ">i4"}
 _MOST_FILES = 20_000

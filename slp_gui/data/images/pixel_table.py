@@ -6,15 +6,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from slp_gui.core.dataset import Dataset
-from slp_gui.core.errors import Watch
+from slp_gui.core.dataset import MAX_CLASSES, Dataset
 from slp_gui.data.images.assembly import pixel_names
-from slp_gui.data.tables.columns import Roles, guess_roles
-from slp_gui.data.tables.loading import load_table
-from slp_gui.data.tables.table import Table
+from slp_gui.data.tables.building import label_column, matrix_of, rows_with
+from slp_gui.data.tables.label import could_be_label, guess_label
+from slp_gui.data.tables.roles import Roles
+from slp_gui.data.tables.table import Column, Table
 
 _PIXEL = re.compile(r"(?i:(?:pixel|pix|px)[ _]?\d+(?:[_,]\d+)?|\d+x\d+)")
 _FEWEST_UNNAMED = 14 * 14
+_GLANCE = 40
+
+
+def _could_be_pixels(column: Column) -> bool:
+    """Going by its first rows. A later one that cannot is skipped."""
+    top = column.values[:_GLANCE]
+    top = top[~np.isnan(top)]
+    return column.is_number and bool((top == np.clip(top.round(), 0, 255)).all())
 
 
 def pixel_layout(table: Table) -> tuple[Roles, tuple[int, int]] | None:
@@ -25,22 +33,23 @@ def pixel_layout(table: Table) -> tuple[Roles, tuple[int, int]] | None:
         others = sorted(set(range(len(columns))) - set(pixels))
         if not others:
             return None
-        label = others[guess_roles([columns[i] for i in others]).label]
+        beside = guess_label(replace(table, columns=tuple(columns[i] for i in others)))
+        label = others[beside.candidates[0] if beside.candidates else -1]
     elif len(columns) > _FEWEST_UNNAMED:
         # The corner pixel is nearly always blank, so the end that varies more is the label.
-        first, last = columns[0], columns[-1]
-        at_end = last.could_be_label and (
-            not first.could_be_label or last.distinct > first.distinct
+        first, last = (
+            c.distinct if c.distinct <= MAX_CLASSES else 0 for c in (columns[0], columns[-1])
         )
-        label = len(columns) - 1 if at_end else 0
+        label = len(columns) - 1 if last > first else 0
+        if not could_be_label(columns[label]) and could_be_label(columns[-1 - label]):
+            label = len(columns) - 1 - label
         pixels = [i for i in range(len(columns)) if i != label]
     else:
         return None
-    values = np.array([columns[i].numbers for i in pixels])
-    values = values[~np.isnan(values)]
-    if not len(values) or (values != np.clip(np.round(values), 0, 255)).any():
+    if not all(_could_be_pixels(columns[i]) for i in pixels):
         return None
-    if not _PIXEL.fullmatch(columns[pixels[0]].heading) and values.max() < 128:
+    brightest = max(np.nan_to_num(columns[i].values[:_GLANCE]).max() for i in pixels)
+    if not _PIXEL.fullmatch(columns[pixels[0]].heading) and brightest < 128:
         return None
     side = math.isqrt(len(pixels))
     shapes = [(side, side)]
@@ -51,6 +60,30 @@ def pixel_layout(table: Table) -> tuple[Roles, tuple[int, int]] | None:
     return (Roles(label, tuple(pixels)), shape) if shape else None
 
 
-def read_pixel_table(table: Table, roles: Roles, shape: tuple[int, int], watch: Watch) -> Dataset:
-    dataset = load_table(table, roles, watch, pixels=True).dataset
-    return replace(dataset, features=pixel_names(*shape), image_shape=shape)
+def _only_pixels(column: Column) -> Column:
+    """With gaps for any other values."""
+    values = column.values
+    if values.dtype == np.uint8:
+        return column
+    return replace(
+        column, values=np.where(values == np.clip(values.round(), 0, 255), values, np.nan)
+    )
+
+
+def read_pixel_table(table: Table, roles: Roles, shape: tuple[int, int]) -> Dataset:
+    """Rows with a gap are skipped."""
+    label = label_column(table, roles)
+    pixels = [_only_pixels(table.columns[position]) for position in roles.features]
+    kept, _ = rows_with(table, [label, *(c for c in pixels if c.values.dtype.kind == "f")])
+    if not kept.all():
+        pixels, label = [column.on_rows(kept) for column in pixels], label.on_rows(kept)
+    return Dataset(
+        matrix_of(pixels, np.uint8),
+        label.values,
+        pixel_names(*shape),
+        label.words or (),
+        table.name,
+        label.heading or "label",
+        image_shape=shape,
+        skipped=table.skipped + int(np.count_nonzero(~kept)),
+    )

@@ -10,9 +10,9 @@ from slp_gui.core.dataset import Dataset
 from slp_gui.core.errors import InputError, Watch, unwatched
 from slp_gui.data.images.assembly import transposed
 from slp_gui.data.images.idx import is_idx, read_idx
-from slp_gui.data.images.npz import is_npz, read_npz
+from slp_gui.data.images.npz import is_npz, npz_images, read_npz
 from slp_gui.data.images.pixel_table import pixel_layout, read_pixel_table
-from slp_gui.data.tables.table import open_table
+from slp_gui.data.tables.formats import open_table
 
 MNIST_CREDIT = (
     "MNIST is by Yann LeCun, Corinna Cortes and Christopher J. C. Burges, "
@@ -33,21 +33,16 @@ def mnist() -> Dataset:
     return read_idx(paths.resource("mnist"), "MNIST", unwatched)
 
 
-def is_image_file(path: Path) -> bool:
-    """Whether the path can only be an image set; a table of pixels is not known until read."""
-    return path.is_dir() or is_npz(path) or is_idx(path)
-
-
 def read_images(source: ImageSource, watch: Watch = unwatched) -> Dataset:
     path = source.path
     if path is None:
         dataset = mnist()
     elif not path.is_dir() and is_npz(path):
-        dataset = read_npz(path, path.name, watch)
+        dataset = npz_images(path.name, read_npz(path, watch))
     elif path.is_dir() or is_idx(path):
         dataset = read_idx(path, (path if path.is_dir() else path.parent).resolve().name, watch)
-    elif layout := pixel_layout(table := open_table(path)):
-        dataset = read_pixel_table(table, *layout, watch)
+    elif layout := pixel_layout(table := open_table(path, watch=watch)):
+        dataset = read_pixel_table(table, *layout)
     else:
         raise InputError(f"{path.name} is not a table of a label and pixels from 0 to 255.")
     return transposed(dataset) if source.transpose else dataset

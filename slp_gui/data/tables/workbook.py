@@ -1,4 +1,4 @@
-"""Excel's xlsx."""
+"""Spreadsheets: xlsx, xls and ods."""
 
 import io
 import re
@@ -10,8 +10,9 @@ from slp_gui.core.dataset import MAX_TABLE_VALUES
 from slp_gui.core.errors import InputError
 from slp_gui.core.numbers import exact
 from slp_gui.data.files import unpacking
-from slp_gui.data.tables.cells import marks_of
+from slp_gui.data.tables.cells import marks_of, notation_of
 from slp_gui.data.tables.sources import Record, Source
+from slp_gui.data.tables.table import Reading
 
 _MAX_UNPACKED = 1_000_000_000
 _WIDE_COLUMN = re.compile(rb' r="([A-Z]{2,})\d')
@@ -36,29 +37,34 @@ def _refuse_huge(name: str, content: bytes) -> None:
 
 
 def sheet_source(
-    name: str, content: bytes, sheet: str | None
+    name: str, content: bytes, options: Reading
 ) -> tuple[Source, tuple[str, ...], str]:
-    """The rows of `sheet`, or of the first that holds a table; all sheets' names; its name."""
-    from python_calamine import CalamineError, CalamineWorkbook
+    """The rows of the sheet named, or of the first visible table; all sheets' names; its name."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-    _refuse_huge(name, content)
+    if content.startswith(b"PK"):
+        _refuse_huge(name, content)
+    sheet = options.sheet
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = tuple(book.sheet_names)
         if sheet is not None and sheet not in names:
             raise InputError(f"{name} has no sheet “{sheet}”; it has {', '.join(names)}.")
+        visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         sheets = (
             book.get_sheet_by_name(title, load_merged_cells=False)
-            for title in ([sheet] if sheet else names)
+            for title in ([sheet] if sheet else visible)
         )
         chosen = next((s for s in sheets if s.height > 1 and s.width > 1), None)
     except CalamineError as error:
-        raise InputError(f"{name} is not a readable xlsx workbook ({error}).") from error
+        raise InputError(f"{name} is locked, or is no readable workbook ({error}).") from error
     if chosen is None:
         raise InputError(f"There is no table in {f'the sheet “{sheet}”' if sheet else name}.")
     # Numbers stored as text follow their writer's locale; real numbers are then spelt to match.
-    texts = (c for row in islice(chosen.iter_rows(), 200) for c in row if isinstance(c, str))
-    mark = "," if any(marks_of(text) == "," for text in texts) else "."
+    top = zip(*islice(chosen.iter_rows(), 200), strict=False)
+    texts = ([c for c in column if isinstance(c, str)] for column in top)
+    numeric = (each for each in texts if 2 * sum(bool(marks_of(c)) for c in each) > len(each))
+    mark = options.decimal_mark or notation_of(numeric, ",").mark
 
     def text_of(cell: object) -> str:
         return exact(cell).replace(".", mark) if isinstance(cell, float) else str(cell)
@@ -66,6 +72,6 @@ def sheet_source(
     def records() -> Iterator[Record]:
         return ((line, list(map(text_of, row))) for line, row in enumerate(chosen.iter_rows(), 1))
 
-    stride = max(1, chosen.height * chosen.width // 20_000)
+    stride = max(1, chosen.height * chosen.width // 8_000)
     spread = tuple(list(map(text_of, row)) for row in islice(chosen.iter_rows(), 0, None, stride))
     return Source(records, chosen.height, spread, decimal_mark=mark), names, chosen.name

@@ -29,6 +29,7 @@ _PIECE = 1 << 20
 class Archive:
     def __init__(self, name: str, zipped: zipfile.ZipFile, watch: Watch) -> None:
         self._name, self._zipped, self._watch = name, zipped, watch
+        self._members = set(zipped.namelist())
         self.document = self._checked(self._json())
 
     def damaged(self, cause: str) -> InputError:
@@ -41,7 +42,7 @@ class Archive:
 
     def _json(self) -> dict[str, Any]:
         document = None
-        if schema.DOCUMENT in self._zipped.namelist():
+        if schema.DOCUMENT in self._members:
             if self._zipped.getinfo(schema.DOCUMENT).file_size > _MAX_DOCUMENT_BYTES:
                 megabytes = _MAX_DOCUMENT_BYTES // 10**6
                 raise InputError(f"The note and names in {self._name} take over {megabytes} MB.")
@@ -80,10 +81,13 @@ class Archive:
             if unknown := owner["settings"].keys() - known:
                 raise self._too_new(f"with the setting {min(unknown)!a}")
 
-    def array(self, stored: schema.StoredArray, dimensions: int, dtype: str = "<f8") -> Array:
+    def array(
+        self, stored: schema.StoredArray, dimensions: int, dtype: str = "<f8", *, gaps: bool = False
+    ) -> Array:
+        """gaps: whether it may hold NaN."""
         values = math.prod(stored.shape)
         size = values * np.dtype(dtype).itemsize
-        if stored.file not in self._zipped.namelist():
+        if stored.file not in self._members:
             raise self.damaged(f"“{stored.file}” is missing")
         fitting = len(stored.shape) == dimensions and max(values, *stored.shape) <= MAX_TABLE_VALUES
         if not fitting or size != self._zipped.getinfo(stored.file).file_size:
@@ -94,7 +98,7 @@ class Archive:
                 self._watch(start / size)
                 content[start : start + _PIECE] = np.frombuffer(member.read(_PIECE), np.uint8)
         array = content.view(dtype).reshape(stored.shape)
-        if not np.isfinite(array).all():
+        if np.isinf(array).any() or (not gaps and np.isnan(array).any()):
             raise self.damaged(f"“{stored.file}” holds something that is no number")
         return array
 

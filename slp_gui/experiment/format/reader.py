@@ -6,7 +6,8 @@ import numpy as np
 
 from slp_gui.core import products
 from slp_gui.core.classes import ClassCoding
-from slp_gui.core.dataset import MAX_ROWS, Dataset
+from slp_gui.core.columns import Columns
+from slp_gui.core.dataset import MAX_FEATURES, MAX_ROWS, MAX_TABLE_VALUES, Array, Dataset
 from slp_gui.core.errors import InputError, Watch, unwatched
 from slp_gui.core.features import FeatureMap
 from slp_gui.core.learning.course import Course
@@ -18,6 +19,7 @@ from slp_gui.data.images.sets import ImageSource, checksum, read_images
 from slp_gui.experiment.experiment import Experiment, Pin, Progress
 from slp_gui.experiment.format import schema
 from slp_gui.experiment.format.archive import Archive, open_archive
+from slp_gui.experiment.format.tables import read_use
 
 
 def load(path: Path, watch: Watch = unwatched) -> Experiment:
@@ -35,6 +37,7 @@ def load(path: Path, watch: Watch = unwatched) -> Experiment:
             recipe=Recipe(stored.recipe.kind, stored.recipe.changes) if stored.recipe else None,
             true_line=stored.true_line,
             images=source,
+            table=read_use(archive, stored.table) if stored.table else None,
             is_classic=stored.classic,
             note=stored.note,
             pins=tuple(Pin(pin.settings, _course(archive, pin.course)) for pin in stored.pins),
@@ -56,13 +59,44 @@ def _points(archive: Archive) -> Dataset:
     stored = archive.document.points
     if stored is None:
         raise archive.damaged("it holds no points")
-    x, y = archive.array(stored.x, 2), archive.array(stored.y, 1, "<i4")
+    lines = archive.array(stored.lines, 1, "<i4") if stored.lines else None
+    x, y = archive.array(stored.x, 2, gaps=lines is not None), archive.array(stored.y, 1, "<i4")
     classes = stored.classes
-    fitting = x.shape == (len(y), len(stored.features)) and ((y >= 0) & (y < len(classes))).all()
-    if not fitting or len(y) > MAX_ROWS or len(set(classes)) < len(classes):
+    fitting = (
+        x.shape == (len(y), len(stored.features))
+        and stored.test_count <= len(y) <= MAX_ROWS
+        and ((y >= 0) & (y < len(classes))).all()
+        and len(set(classes)) == len(classes)
+        and (len(lines) == len(y) if lines is not None else not stored.categories)
+        and _are_codes(x, stored.categories)
+    )
+    if not fitting:
         raise archive.damaged("its points do not fit their features and classes")
     return Dataset(
-        x, y, stored.features, classes, stored.name, stored.label, skipped=stored.skipped
+        x,
+        y,
+        stored.features,
+        classes,
+        stored.name,
+        stored.label,
+        test_count=stored.test_count,
+        skipped=stored.skipped,
+        categories=stored.categories,
+        lines=lines,
+    )
+
+
+def _are_codes(x: Array, categories: schema.Categories) -> bool:
+    """Whether each category's column holds only gaps and indices of its values."""
+    if len(categories) not in (0, x.shape[1]):
+        return False
+    inputs = sum(len(names) or 1 for names in categories)
+    if inputs > MAX_FEATURES or inputs * len(x) > MAX_TABLE_VALUES:
+        return False
+    return all(
+        np.isin(np.nan_to_num(values), np.arange(len(names))).all()
+        for values, names in zip(x.T, categories, strict=False)
+        if names
     )
 
 
@@ -115,17 +149,21 @@ def _progress(archive: Archive, stored: schema.StoredRun) -> Progress:
 def _feature_map(archive: Archive, stored: schema.StoredFeatureMap) -> FeatureMap:
     offset, spread = archive.array(stored.offset, 1), archive.array(stored.spread, 1)
     columns, shape = len(stored.columns), stored.image_shape
+    fills = archive.array(stored.fills, 1)
+    inputs = sum(len(names) or 1 for names in stored.categories) or columns
     sound = (
-        len(offset) == len(spread) == columns + len(stored.extras)
+        len(offset) == len(spread) == inputs + len(stored.extras)
+        and len(fills) == (0 if shape else columns)
+        and _are_codes(fills[None], stored.categories)
         and (spread > 0).all()
         and set(stored.extras) <= set(products.ALL)
-        and (not stored.extras or (columns == 2 and shape is None))
+        and (not stored.extras or (columns == inputs == 2 and shape is None))
         and (shape is None or shape[0] * shape[1] == columns)
     )
     if not sound:
         raise archive.damaged("its model's inputs do not fit together")
     return FeatureMap(
-        stored.columns,
+        Columns(stored.columns, stored.categories, fills),
         shape,
         stored.deskewed,
         stored.extras,

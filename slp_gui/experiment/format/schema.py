@@ -1,6 +1,6 @@
 """What the JSON document of the present version holds. msgspec checks it against these types."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -9,6 +9,7 @@ from slp_gui.core.learning.course import MAX_RATE_CHANGES
 from slp_gui.core.learning.run import Ending
 from slp_gui.core.settings import SETTINGS, Settings
 from slp_gui.data.generators import PARAMETERS
+from slp_gui.data.tables.roles import Roles
 from slp_gui.experiment.experiment import MAX_PINS
 
 SUFFIX = ".slp"
@@ -24,6 +25,7 @@ Slope = Annotated[float, Meta(ge=_SLOPES.low, le=_SLOPES.high)]
 Intercept = Annotated[float, Meta(ge=_INTERCEPTS.low, le=_INTERCEPTS.high)]
 Features = Annotated[tuple[str, ...], Meta(min_length=1, max_length=MAX_FEATURES)]
 Classes = Annotated[tuple[str, ...], Meta(min_length=1, max_length=MAX_CLASSES)]
+Categories = tuple[tuple[str, ...], ...]
 
 
 class StoredArray(Struct):
@@ -59,6 +61,39 @@ class StoredPoints(Struct):
     skipped: Count
     x: StoredArray
     y: StoredArray
+    test_count: Count = 0
+    categories: Categories = ()
+    lines: StoredArray | None = None
+
+
+class StoredColumn(Struct):
+    name: str
+    number: Count
+    values: StoredArray
+    words: tuple[str, ...] | None
+    heading: str
+    declared: str
+    unreadable: str
+
+
+class StoredTable(Struct):
+    name: str
+    columns: tuple[StoredColumn, ...]
+    lines: StoredArray
+    skipped: Count
+    reasons: tuple[str, ...]
+    notes: tuple[str, ...]
+    test_count: Count
+    only_features: bool
+    decimal_mark: Literal[".", ","]
+
+
+class StoredTableUse(Struct):
+    table: StoredTable
+    roles: Roles
+    unused: dict[str, str]
+    reasons: tuple[str, ...]
+    notes: tuple[str, ...]
 
 
 class StoredImages(Struct):
@@ -75,6 +110,8 @@ class StoredRecipe(Struct):
 
 class StoredFeatureMap(Struct):
     columns: Features
+    categories: Categories
+    fills: StoredArray
     image_shape: tuple[Count, Count] | None
     deskewed: bool
     extras: tuple[str, ...]
@@ -107,4 +144,5 @@ class StoredExperiment(Struct):
     classic: bool = False
     model: StoredModel | None = None
     points: StoredPoints | None = None
+    table: StoredTableUse | None = None
     images: StoredImages | None = None

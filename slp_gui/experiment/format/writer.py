@@ -17,6 +17,7 @@ from slp_gui.data.files import replacing
 from slp_gui.data.images.sets import ImageSource, checksum
 from slp_gui.experiment.experiment import Experiment, Progress
 from slp_gui.experiment.format import schema
+from slp_gui.experiment.format.tables import stored_use
 
 _PIECE = 1 << 20
 
@@ -48,7 +49,9 @@ class _Writer:
         features = model.features
         return schema.StoredModel(
             features=schema.StoredFeatureMap(
-                columns=features.columns,
+                columns=features.columns.names,
+                categories=features.columns.categories,
+                fills=self._array("model-fills.f64", features.columns.fills),
                 image_shape=features.image_shape,
                 deskewed=features.deskewed,
                 extras=features.extras,
@@ -67,8 +70,18 @@ class _Writer:
 
     def _points(self, dataset: Dataset) -> schema.StoredPoints:
         x, y = self._array("x.f64", dataset.x), self._array("y.i32", dataset.y, "<i4")
+        lines = None if dataset.lines is None else self._array("lines.i32", dataset.lines, "<i4")
         return schema.StoredPoints(
-            dataset.name, dataset.features, dataset.label, dataset.classes, dataset.skipped, x, y
+            name=dataset.name,
+            features=dataset.features,
+            label=dataset.label,
+            classes=dataset.classes,
+            skipped=dataset.skipped,
+            x=x,
+            y=y,
+            test_count=dataset.test_count,
+            categories=dataset.categories,
+            lines=lines,
         )
 
     def experiment(self, experiment: Experiment, path: Path) -> schema.StoredExperiment:
@@ -89,6 +102,7 @@ class _Writer:
             run=self._run(progress) if progress else None,
             model=self._model(progress.model) if progress and progress.model else None,
             points=None if source else self._points(experiment.dataset),
+            table=stored_use(experiment.table, self._array) if experiment.table else None,
             images=_images(source, experiment.dataset, path) if source else None,
         )
 

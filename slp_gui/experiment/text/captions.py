@@ -6,6 +6,7 @@ from slp_gui.core.numbers import count, percent
 from slp_gui.core.settings import SETTINGS, Settings
 from slp_gui.experiment.experiment import Experiment
 from slp_gui.experiment.frame import Frame, Moment
+from slp_gui.experiment.text import wording
 from slp_gui.experiment.text.wording import ENDINGS, outcome
 
 _STARTS = {
@@ -25,12 +26,18 @@ def figures(moment: Moment) -> list[tuple[str, str]]:
         (f"{epochs:,}", "epoch" if epochs == 1 else "epochs"),
         (f"{result.state.updates_of(result.focus.neuron):,}", "updates"),
     ]
+    largest = result.model.coding.classes[result.largest_class]
+    baseline = (
+        percent(result.baseline(test=test is not None).accuracy),
+        f"by always saying {largest}",
+    )
     if test is None:
-        return [
+        found = [
             (f"{train.wrong:,}", f"wrong, of {train.rows:,}"),
             (percent(train.accuracy), "right"),
-            *progress,
         ]
+        is_table = run.problem.dataset.lines is not None
+        return [*found, baseline, *progress] if is_table else found + progress
     kind = "image" if run.problem.features.images else "row"
     found = [
         (percent(test.accuracy), f"right on {count(test.rows, f'unseen {kind}')}"),
@@ -39,8 +46,7 @@ def figures(moment: Moment) -> list[tuple[str, str]]:
     if kind == "image":
         found.insert(1, (f"{test.wrong:,}", "unseen wrong"))
     else:
-        largest = result.model.coding.classes[result.largest_class]
-        found.append((percent(result.baseline(test=True).accuracy), f"by always saying {largest}"))
+        found.append(baseline)
     return found + progress
 
 
@@ -78,6 +84,8 @@ def outcome_of(frame: Frame) -> str:
         facts.append("shuffled")
     if dataset.skipped:
         facts.append(f"{count(dataset.skipped, 'row')} skipped")
+    if gaps := sum(dataset.gap_counts.values()):
+        facts.append(f"{count(gaps, 'gap')} filled")
     if settings.held_out and not dataset.test_count:
         facts.append(f"{percent(settings.held_out)} held out")
     return " · ".join(facts)
@@ -88,6 +96,7 @@ def accuracy(moment: Moment) -> str:
     text = f"Training accuracy {percent(train.accuracy)} ({count(train.wrong, 'mistake')})"
     if test:
         text += f" · test accuracy {percent(test.accuracy)} ({test.wrong:,} wrong of {test.rows:,})"
+    text += f". {wording.baseline(moment.focused)}."
     if moment.focused.focus.neuron is not None:
         return f"{moment.problem.coding.title(moment.focused.focus.neuron)} alone: {text}"
     return text
@@ -120,6 +129,7 @@ def more_summary(experiment: Experiment) -> str:
     for name, setting in SETTINGS.items():
         value = getattr(settings, name)
         told = setting.basic or name in ("order", "init", "start", "scale", "seed")
+        told |= name == "held_out" and experiment.is_real_table
         if (
             told
             or value == getattr(Settings, name)

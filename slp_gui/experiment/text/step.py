@@ -98,7 +98,7 @@ class _Writer:
         target, score = step.targets[neuron], step.scores[neuron]
         lead = f"{signs.target}·{signs.score} = {full(target)}×{_factor(score)}"
         lead += f" = {full(target * score)}"
-        if signs.target in self._features.columns:
+        if signs.target in self._features.columns.names:
             lead = f"With {signs.target} for the label, {lead}"
         if not margin and score == 0 and self._settings.tie != "mistake":
             return f"{lead}, a tie, which is {'wrong' if step.errors[neuron] else 'right'} here"
@@ -241,5 +241,6 @@ def written_out(run: Run, step: Step, neuron: int | None) -> WrittenStep:
     parts |= writer.all_neurons() if neuron is None else writer.one_neuron(neuron)
     if run.settings.rule.detail:
         parts["Reported"] = [run.settings.rule.detail]
-    sample = f"Step {step.number:,}, epoch {step.epoch:,}: row {step.row + 1:,}, class {label}"
+    row = dataset.place_of(step.row)
+    sample = f"Step {step.number:,}, epoch {step.epoch:,}: row {row}, class {label}"
     return WrittenStep(sample, parts)

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from slp_gui.core.analysis.evaluation import Evaluation
 from slp_gui.core.learning.course import Course
 from slp_gui.core.learning.run import Ending, Run
 from slp_gui.core.learning.state import State
-from slp_gui.core.numbers import count, listed, short
+from slp_gui.core.numbers import count, listed, percent, short
 from slp_gui.core.settings import SETTINGS, Settings
 from slp_gui.experiment.experiment import Experiment, Pin
 
@@ -24,6 +25,13 @@ def outcome(run: Run, state: State) -> str:
         return "The start itself, with no epochs"
     counts = f"{count(run.epoch_of(state.step), 'epoch')}, {count(state.updates, 'update')}"
     return f"{ENDINGS[ending]} after {counts}" if ending else counts
+
+
+def baseline(result: Evaluation) -> str:
+    """What an accuracy is to be held against."""
+    largest = result.model.coding.classes[result.largest_class]
+    share = percent(result.baseline(test=result.test is not None).accuracy)
+    return f"Always answering “{largest}” gets {share}{' of the test rows' if result.test else ''}"
 
 
 def _rates_used(settings: Settings, course: Course) -> str:

@@ -37,7 +37,17 @@ class DataSection(Form):
         self.data = Choice("Data", "What the neuron learns from", {}, self._choose_data)
         self.add("", self.data, self._show_data)
         size = label(wrap=True, role=FAINT)
-        self.add("", size, lambda e: size.setText(_size_of(e)), lambda e: not e.is_random)
+        edit = button(
+            "Edit…",
+            "Change the columns' types and roles",
+            lambda: files.edit_columns(session.document),
+        )
+
+        def show_size(experiment: Experiment) -> None:
+            size.setText(_size_of(experiment))
+            edit.setVisible(experiment.table is not None)
+
+        self.add("", boxed(row(size, edit, grow=size)), show_size, lambda e: not e.is_random)
         new_data = button(
             "New data", "Draw fresh points by the next seed", session.document.draw_new_data
         )
@@ -46,6 +56,7 @@ class DataSection(Form):
         )
         self.add("", self.recipe, when=lambda experiment: experiment.is_random)
         self._add_classes()
+        self.add_setting("held_out", when=lambda experiment: experiment.is_real_table)
         self.follow()
 
     def _show_data(self, experiment: Experiment) -> None:

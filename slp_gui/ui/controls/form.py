@@ -102,7 +102,7 @@ class Form(QWidget):
         self.lines.addSpacing(theme.GAP)
         self.add("", heading(title))
 
-    def add_setting(self, name: str) -> None:
+    def add_setting(self, name: str, when: Condition = always) -> None:
         """The usual control for the setting's kind of value, shown where the setting applies."""
         setting = SETTINGS[name]
         control, display = control_for(setting, lambda value: self.change(**{name: value}))
@@ -111,7 +111,7 @@ class Form(QWidget):
             "" if isinstance(setting.kind, Switch) else setting.title,
             control,
             lambda experiment: display(getattr(experiment.settings, name)),
-            lambda experiment: setting.applies(experiment.settings, experiment.dataset),
+            lambda e: when(e) and setting.applies(e.settings, e.dataset),
         )
 
     def follow(self) -> None:

@@ -25,6 +25,8 @@ class More(Form):
             elif name == "order":
                 self._add_source()
                 self._add_order(setting)
+            elif name == "held_out":
+                self.add_setting(name, when=lambda experiment: not experiment.is_real_table)
             elif not setting.basic:
                 self.add_setting(name)
 

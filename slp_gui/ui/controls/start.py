@@ -7,7 +7,7 @@ from slp_gui.core.errors import InputError
 from slp_gui.core.settings import SETTINGS
 from slp_gui.experiment.experiment import Experiment
 from slp_gui.ui.controls.form import Form
-from slp_gui.ui.widgets.basic import Field, Line, boxed, row, shared
+from slp_gui.ui.widgets.basic import Field, boxed, label, row, shared
 
 _START = SETTINGS["start"]
 _MOST_CLASSES = 6
@@ -17,7 +17,7 @@ def _size(experiment: Experiment) -> int:
     """The number of one neuron's weights."""
     dataset = experiment.dataset
     extras = products.chosen(experiment.settings) if dataset.is_planar else ()
-    return len(dataset.features) + len(extras) + 1
+    return dataset.input_count + len(extras) + 1
 
 
 def _rows(experiment: Experiment) -> list[tuple[float, ...]]:
@@ -48,7 +48,7 @@ def add_start_fields(form: Form) -> None:
 
 def _add_class_field(form: Form, index: int) -> None:
     tip = "This class's starting weights, the bias weight last. A class left empty starts at zero."
-    name, field = Line(""), Field("", tip, partial(_enter, form, index))
+    name, field = label(wrap=True), Field("", tip, partial(_enter, form, index))
     field.setPlaceholderText(_START.kind.example)
     field.refused.connect(form.session.refused)
 

@@ -12,9 +12,11 @@ from slp_gui.core.errors import Unclear, Watch
 from slp_gui.core.textbooks import NO_TEXTBOOK
 from slp_gui.data.images.assembly import transposed
 from slp_gui.data.images.sets import ImageSource
-from slp_gui.data.tables.table import Reading, Table, open_table, table_from_text
+from slp_gui.data.tables.building import TableUse
+from slp_gui.data.tables.formats import open_table, table_from_text
+from slp_gui.data.tables.table import GUESSED, Table
 from slp_gui.experiment import presets
-from slp_gui.experiment.document import Document
+from slp_gui.experiment.document import Change, Document
 from slp_gui.experiment.experiment import Experiment
 from slp_gui.experiment.format.archive import fingerprint
 from slp_gui.experiment.format.reader import load
@@ -27,7 +29,7 @@ from slp_gui.ui import preferences
 from slp_gui.ui.files import dialogs, recovery
 from slp_gui.ui.files.dialogs import Button, ask, choose_target, wait_for
 from slp_gui.ui.files.image_preview import ImagePreview
-from slp_gui.ui.files.table_preview import TablePreview
+from slp_gui.ui.files.table_preview import Loaded, Read, TablePreview
 
 _RECENT = 8
 
@@ -86,7 +88,7 @@ class FileActions:
         elif isinstance(opened, ImageSet):
             done = self._preview_images(opened)
         else:
-            done = self._preview_table(path.name, partial(open_table, path), opened)
+            done = self._open_table(path.name, partial(open_table, path), opened)
         if done:
             _remember(path)
 
@@ -110,30 +112,41 @@ class FileActions:
     def open_text(self, text: str) -> None:
         """Pasted rows may exist nowhere else, so they count as unsaved work."""
         read = partial(table_from_text, "The pasted text", text)
-        opened = wait_for(self._window, "Reading the table", partial(_or_doubt, lambda _: read()))
+        opened = wait_for(
+            self._window, "Reading the table", partial(_or_doubt, partial(read, GUESSED))
+        )
         if isinstance(opened, Table | str):
-            self._preview_table("the pasted text", read, opened, pasted=True)
+            self._open_table("the pasted text", read, opened, pasted=True)
 
-    def _preview_table(
-        self,
-        name: str,
-        read: Callable[[Reading], Table],
-        first: Table | str,
-        *,
-        pasted: bool = False,
-    ) -> bool:
-        preview = TablePreview(self._window, name, read, first)
+    def _previewed(
+        self, title: str, first: Table | TableUse | str, read: Read | None = None
+    ) -> Loaded | None:
+        preview = TablePreview(self._window, title, first, read)
         loaded = preview.loaded if preview.exec() else None
         preview.release()
+        return loaded
+
+    def _open_table(
+        self, name: str, read: Read, first: Table | str, *, pasted: bool = False
+    ) -> bool:
+        loaded = self._previewed(f"Open {name}", first, read)
         if loaded is None:
             return False
-        experiment = presets.for_table(loaded.dataset)
+        experiment = presets.for_table_in_window(*loaded)
         document = self._tabs.document_for(experiment)
-        if document and len(loaded.dataset.y) < presets.REAL_TABLE_ROWS:
-            in_use = document.experiment.settings
-            if pasted or in_use.textbook != NO_TEXTBOOK:
-                experiment = presets.for_exercise(loaded.dataset, in_use)
+        is_short = not experiment.is_real_table
+        if (
+            document
+            and is_short
+            and (pasted or document.experiment.settings.textbook != NO_TEXTBOOK)
+        ):
+            experiment = presets.for_exercise(*loaded, document.experiment)
         return self._take_up(experiment, Origin(), unsaved=pasted)
+
+    def edit_columns(self, document: Document) -> None:
+        use = document.experiment.table
+        if use and (loaded := self._previewed(f"Columns of {use.table.name}", use)):
+            document.edit("change the columns", lambda e: e.with_table(*loaded), Change.OTHER_DATA)
 
     def _preview_images(self, images: ImageSet) -> bool:
         preview = ImagePreview(self._window, images.dataset)

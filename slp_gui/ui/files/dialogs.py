@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressDialog, QWidget
 
 from slp_gui import APP_NAME
 from slp_gui.core.errors import Watch
+from slp_gui.data.tables.formats import SUFFIXES
 from slp_gui.ui import preferences
 from slp_gui.ui.widgets.basic import label
 from slp_gui.ui.worker import Worker
@@ -16,6 +17,7 @@ from slp_gui.ui.worker import Worker
 _T = TypeVar("_T")
 Button = QMessageBox.StandardButton
 _QUIET_MS = 250
+_OTHER_SUFFIXES = (".libsvm", ".svm", ".train", ".test", ".npz", ".gz", ".bz2", ".zip", "ubyte*")
 
 
 def ask(parent: QWidget, text: str, buttons: Button = Button.Ok) -> Button:
@@ -40,10 +42,8 @@ def _remembered(name: str) -> Path | None:
 
 
 def choose_file(parent: QWidget) -> Path | None:
-    kinds = (
-        "Experiments, tables and image sets (*.slp *.csv *.tsv *.txt *.dat *.data *.xlsx *.arff "
-        "*.npz *.gz *ubyte*);;All files (*)"
-    )
+    endings = " ".join(f"*{suffix}" for suffix in (".slp", *SUFFIXES, *_OTHER_SUFFIXES))
+    kinds = f"Experiments, tables and image sets ({endings});;All files (*)"
     return _remembered(QFileDialog.getOpenFileName(parent, "Open", str(_folder()), kinds)[0])
 
 

@@ -8,11 +8,21 @@ from slp_gui.core.learning.run import Ending
 from slp_gui.core.numbers import count, percent
 from slp_gui.experiment import comparison
 from slp_gui.experiment.frame import Frame
-from slp_gui.experiment.text.wording import ENDINGS, run_names
+from slp_gui.experiment.text.wording import ENDINGS, baseline, run_names
 from slp_gui.ui.inspector.curves import CurveFigure, CurveView, mistake_series
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import boxed, button, column, progress_bar, row, shared, table
+from slp_gui.ui.widgets.basic import (
+    FAINT,
+    boxed,
+    button,
+    column,
+    label,
+    progress_bar,
+    row,
+    shared,
+    table,
+)
 from slp_gui.ui.widgets.grid_model import GridModel
 
 _ENDINGS = ENDINGS | {Ending.EPOCH_LIMIT: "Epoch limit", None: "So far"}
@@ -52,9 +62,17 @@ class ComparePage(CurveView):
         self._working = boxed(row(self.progress, stop, grow=self.progress))
         self._working.hide()
         self.table.setMinimumHeight(120)
+        self._baseline = label(wrap=True, role=FAINT)
         buttons = row(self.pin, self.everything, self.remove, gap=theme.TIGHT)
         self.setLayout(
-            shared(column(buttons, self._working, self.table, self.mistakes), 0, 0, 3, 2)
+            shared(
+                column(buttons, self._working, self.table, self._baseline, self.mistakes),
+                0,
+                0,
+                3,
+                0,
+                2,
+            )
         )
 
     def _unpin(self) -> None:
@@ -91,6 +109,7 @@ class ComparePage(CurveView):
         self.table.verticalHeader().setDefaultSectionSize(
             2 * self.fontMetrics().lineSpacing() + theme.MARGIN
         )
+        self._baseline.setText(f"{baseline(frame.evaluation)}." if frame.evaluation else "")
         self.remove.setEnabled(len(cells) > 1)
         self._working.setVisible(self.session.player.comparing)
         self.progress.setValue(round(100 * comparison.share_done(frame.pinned.values())))

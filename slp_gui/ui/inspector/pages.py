@@ -7,6 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from slp_gui.experiment.text.rows import Filter
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets.basic import ButtonRow, chain_after, column, row, scrolling, tab_bar
@@ -25,7 +26,7 @@ class Page:
 
 PAGES = {
     "curves": Page("Curves", "Mistakes and error, epoch by epoch", "curves"),
-    "points": Page("Points", "Each sample's score; type points here", "points"),
+    "points": Page("Points", "Each sample with its answer; type points here", "points"),
     "step": Page("Step", "The current step, written out", "step"),
     "weights": Page("Weights", "The weights and their path over the error", "weights"),
     "compare": Page("Compare", "Pin runs and compare them", "study"),
@@ -74,6 +75,13 @@ class Inspector(QWidget):
         self.setLayout(column(self.bar, row(self.studies, None), self._stack, grow=self._stack))
         self.bar.setCurrentIndex(self.tabs.index("curves"))
         self.bar.currentChanged.connect(self._open_current)
+        session.rows_wanted.connect(self._list_rows)
+
+    def _list_rows(self, wanted: Filter) -> None:
+        from slp_gui.ui.inspector.points import PointsPage
+
+        if "points" in self.names and isinstance(page := self.page("points"), PointsPage):
+            page.show_only(wanted)
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         """Plots are slow to make, so the first page waits until the rest is on screen."""

@@ -1,135 +1,25 @@
-"""Each sample's score, grouped by sign, in a table where points can also be typed."""
+"""Each sample with its score or answer, in a table where points can also be typed."""
 
-from typing import Any
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit
 
-from slp_gui.core.classes import NO_CLASS, class_index
-from slp_gui.core.dataset import Array, Dataset
 from slp_gui.core.errors import InputError
-from slp_gui.core.numbers import exact, full, parse_number, short
+from slp_gui.core.numbers import parse_number
 from slp_gui.data import editing
 from slp_gui.experiment.frame import Frame
+from slp_gui.experiment.text.rows import ALL_ROWS, Filter
+from slp_gui.ui.files.exports import export_rows
+from slp_gui.ui.inspector.points_model import HEADING, PointsModel
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets import theme
 from slp_gui.ui.widgets.basic import Choice, boxed, button, column, described, row, shared, table
-from slp_gui.ui.widgets.grid_model import GridModel, Index
 
-_HEADING = -1
-_FITTED_COLUMNS = 40
-
-
-class PointsModel(GridModel):
-    """Columns: row number, features, class, score. `rows` is _HEADING where a group starts."""
-
-    def __init__(self, session: Session, page: View) -> None:
-        super().__init__(page)
-        self._session = session
-        self.rows = np.zeros(0, int)
-        self._dataset = session.experiment.dataset
-        self._scores: Array | None = None
-        self._answers: Array | None = None
-        self.titles: dict[int, str] = {}
-        self._wrong = np.zeros(0, bool)
-
-    def shows(self, dataset: Dataset) -> bool:
-        return dataset is self._dataset
-
-    def display(self, frame: Frame) -> bool:
-        dataset, moment = frame.experiment.dataset, frame.moment
-        self._dataset, self._scores, self.titles = dataset, None, {}
-        self.rows, self._wrong = np.arange(len(dataset.y)), np.zeros(len(dataset.y), bool)
-        if moment and moment.scores is not None:
-            used = moment.problem.rows
-            self._scores = np.full(len(dataset.y), np.nan)
-            self._scores[used] = moment.scores
-            if frame.has_result:
-                model = moment.focused.model
-                tie, level = model.tie, short(model.loss.threshold)
-                positive = model.sides_for(moment.scores) == 1
-                above, below = used[positive], used[~positive]
-                self.rows = np.concatenate([[_HEADING], above, [_HEADING], below])
-                signs = ("≥", "<") if tie == "positive" else (">", "≤")
-                self.titles = {
-                    0: f"Score {signs[0]} {level}: {len(above):,}",
-                    len(above) + 1: f"Score {signs[1]} {level}: {len(below):,}",
-                }
-        self._answers = None
-        if moment:
-            self._wrong[moment.focused.wrong_rows] = True
-        if moment and moment.neuron is None:
-            self._answers = np.full(len(dataset.y), NO_CLASS)
-            self._answers[moment.problem.rows] = moment.evaluation.predicted
-        ends = [dataset.label, "score" if self._answers is None else "answer"]
-        names = [*dataset.features, *ends] if dataset.is_planar else [*ends, *dataset.features]
-        return self.fill(["row", *names], len(self.rows), self._cell, self._colour_of)
-
-    def _meaning(self, column: int) -> int | str:
-        """A feature's index, or what else the column holds."""
-        if self._dataset.is_planar:
-            return ("row", 0, 1, "class", "score")[column]
-        return ("row", "class", "score")[column] if column < 3 else column - 3
-
-    def _cell(self, position: int, column: int) -> str:
-        row_, meaning = self.rows[position], self._meaning(column)
-        if row_ == _HEADING:
-            return "" if column else self.titles[position]
-        if isinstance(meaning, int):
-            return full(self._dataset.x[row_, meaning])
-        if meaning == "score":
-            return self._result(row_) + (" ✗" if self._wrong[row_] else "")
-        return f"{row_ + 1}" if meaning == "row" else self._dataset.classes[self._dataset.y[row_]]
-
-    def _result(self, row_: int) -> str:
-        """One neuron's score, or the whole model's answer."""
-        if self._answers is not None:
-            answer = self._answers[row_]
-            return "a tie" if answer == NO_CLASS else self._dataset.classes[answer]
-        if self._scores is None or np.isnan(self._scores[row_]):
-            return ""
-        return short(self._scores[row_])
-
-    def _colour_of(self, position: int, column: int) -> str | None:
-        row_, look = self.rows[position], theme.current()
-        if row_ == _HEADING:
-            return look.curve
-        return look.warning if self._meaning(column) == "score" and self._wrong[row_] else None
-
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        flags = super().flags(index)
-        typed = index.isValid() and self._dataset.is_planar and 1 <= index.column() <= 3
-        return (
-            flags | Qt.ItemFlag.ItemIsEditable
-            if typed and self.rows[index.row()] != _HEADING
-            else flags
-        )
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role != Qt.ItemDataRole.EditRole:
-            return super().data(index, role)
-        meaning = self._meaning(index.column())
-        if isinstance(meaning, int):
-            return exact(self._dataset.x[self.rows[index.row()], meaning])
-        return super().data(index)
-
-    def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
-        row_, meaning = int(self.rows[index.row()]), self._meaning(index.column())
-
-        def retyped(dataset: Dataset) -> Dataset:
-            if not isinstance(meaning, int):
-                return editing.relabelled(dataset, row_, class_index(dataset, value.strip()))
-            point = dataset.x[row_].copy()
-            point[meaning] = parse_number(value)
-            return editing.moved(dataset, row_, point)
-
-        if self._dataset is self._session.experiment.dataset and value != self.data(index, role):
-            self._session.typed.emit()
-            self._session.document.edit_points("type a point", retyped)
-        return True
+_FEW_COLUMNS, _FITTED_COLUMNS = 5, 40
 
 
 class PointsPage(View):
@@ -154,9 +44,35 @@ class PointsPage(View):
         self._entry = boxed(
             shared(row(*self.fields, self.label, self.add, gap=theme.TIGHT), 1, 1, 1)
         )
-        self.setLayout(column(self.table, self._entry))
+        self.filter = Choice("Show rows", "Which rows are listed", {}, self.show_only)
+        export = button("Export…", "Save the listed rows and their answers as CSV", self._export)
+        header = self.table.horizontalHeader()
+        header.setToolTip("Click a heading to sort by it")
+        header.setSortIndicatorClearable(True)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.sortIndicatorChanged.connect(self._sort)
+        self.setLayout(column(row(self.filter, export, grow=self.filter), self.table, self._entry))
+        session.replaced.connect(self._list_all)
         self._following = False
         session.selected.connect(self._follow_selection)
+
+    def show_only(self, wanted: Filter) -> None:
+        self.model.filter = wanted
+        self.redraw()
+
+    def _list_all(self) -> None:
+        self.model.filter = ALL_ROWS
+        self.table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+
+    def _sort(self, place: int, order: Qt.SortOrder) -> None:
+        columns, descending = self.model.all.columns, order == Qt.SortOrder.DescendingOrder
+        self.model.order = (columns[place], descending) if 0 <= place < len(columns) else None
+        self.redraw()
+
+    def _export(self) -> None:
+        listed = self.model.rows[self.model.rows != HEADING]
+        export_rows(self, "rows", partial(self.model.all.exported, listed))
 
     def _add(self) -> None:
         try:
@@ -174,13 +90,13 @@ class PointsPage(View):
     def _picked(self, index: QModelIndex) -> None:
         if index.isValid() and not self._following:
             row_ = int(self.model.rows[index.row()])
-            self.session.select(None if row_ == _HEADING else row_)
+            self.session.select(None if row_ == HEADING else row_)
 
     def _follow_selection(self) -> None:
         selected, current = self.session.selected_row, self.table.currentIndex()
         if not self.isVisible() or (
             current.isValid()
-            and self.model.rows[current.row()] == (_HEADING if selected is None else selected)
+            and self.model.rows[current.row()] == (HEADING if selected is None else selected)
         ):
             return
         found = np.flatnonzero(self.model.rows == selected) if selected is not None else np.zeros(0)
@@ -195,7 +111,8 @@ class PointsPage(View):
     def draw(self, frame: Frame) -> None:
         dataset = frame.experiment.dataset
         # The rows must not regroup under a cell that is being typed in.
-        if self.table.state() == QAbstractItemView.State.EditingState and self.model.shows(dataset):
+        typing = self.table.state() == QAbstractItemView.State.EditingState
+        if typing and self.model.all.dataset is dataset:
             return
         self._entry.setVisible(dataset.is_planar)
         self.label.offer(dict(enumerate(dataset.classes)))
@@ -203,15 +120,22 @@ class PointsPage(View):
             field.setPlaceholderText(name)
         self.table.clearSpans()
         if self.model.display(frame):
-            modes = QHeaderView.ResizeMode
-            header = self.table.horizontalHeader()
-            header.setSectionResizeMode(modes.Stretch if dataset.is_planar else modes.Interactive)
-            header.setSectionResizeMode(0, modes.Fixed)
-            header.resizeSection(0, self.fontMetrics().horizontalAdvance(f"{len(dataset.y):04}00"))
-            longest = max(self.fontMetrics().horizontalAdvance(f"{c} ✗") for c in dataset.classes)
-            least = min(max(longest + 16, theme.scaled(80)), theme.scaled(150))
-            for index in range(1, 0 if dataset.is_planar else min(header.count(), _FITTED_COLUMNS)):
-                header.resizeSection(index, max(header.sectionSizeHint(index), least))
+            self._size_columns()
         for position in self.model.titles:
             self.table.setSpan(position, 0, 1, 4)
+        filters = [*self.model.all.filters(), self.model.filter]
+        self.filter.offer({each: each.title for each in filters})
+        self.filter.display(self.model.filter)
         self._follow_selection()
+
+    def _size_columns(self) -> None:
+        dataset, header = self.model.all.dataset, self.table.horizontalHeader()
+        modes, width_of = QHeaderView.ResizeMode, self.fontMetrics().horizontalAdvance
+        stretched = header.count() <= _FEW_COLUMNS and dataset.is_planar
+        header.setSectionResizeMode(modes.Stretch if stretched else modes.Interactive)
+        header.setSectionResizeMode(0, modes.Fixed)
+        header.resizeSection(0, width_of(f"{len(dataset.y):04}00"))
+        longest = max(width_of(f"{name} ✗") for name in dataset.classes)
+        least = min(max(longest + 16, theme.scaled(80)), theme.scaled(150))
+        for index in range(1, 0 if stretched else min(header.count(), _FITTED_COLUMNS)):
+            header.resizeSection(index, max(header.sectionSizeHint(index), least))

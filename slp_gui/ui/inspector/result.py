@@ -1,27 +1,37 @@
-"""How the run came out: its ending, its equation, and which classes it mixes up."""
+"""How the run came out: what it mixes up, what it goes by, and its answers for new rows."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QHeaderView, QLabel
+from itertools import islice
+from textwrap import shorten
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication, QLabel, QToolTip, QWidget
 
 from slp_gui.core.analysis.equations import true_equation
-from slp_gui.experiment.frame import Frame, Moment
+from slp_gui.data.tables.building import account
+from slp_gui.experiment.code.languages import LANGUAGES
+from slp_gui.experiment.frame import Frame
 from slp_gui.experiment.text import captions
+from slp_gui.ui.inspector.mix_ups import MixUps
+from slp_gui.ui.inspector.predict_dialog import PredictDialog
+from slp_gui.ui.inspector.ranked_weights import RankedWeights
+from slp_gui.ui.inspector.try_row import TryRow
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets import theme
 from slp_gui.ui.widgets.basic import (
     FAINT,
+    Choice,
     boxed,
+    button,
     column,
-    fit_height,
     heading,
     label,
     of_kind,
     row,
-    table,
     tool_button,
 )
-from slp_gui.ui.widgets.grid_model import GridModel
+
+_MOST_LINES, _LONGEST_LINE = 12, 300
 
 
 def _sentence(name: str, *, faint: bool = False) -> QLabel:
@@ -45,16 +55,37 @@ class ResultPage(View):
                 gap=theme.TIGHT,
             )
         )
-        self._rows, self.model = heading(""), GridModel(self)
-        self.table = table("Confusion table", "Each line is a true class, each column an answer")
-        self.table.setModel(self.model)
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        run = column(heading("The run"), self.outcome, self.accuracy, gap=theme.TIGHT)
-        legend = label("A line is a true class, a column an answer.", wrap=True, role=FAINT)
-        self._mix_ups = boxed(column(self._rows, legend, self.table, gap=theme.TIGHT))
-        self.setLayout(
-            column(run, self._equation, self._mix_ups, None, gap=theme.MARGIN + theme.TIGHT)
+        self.mix_ups, self.ranked, self.trial = MixUps(session), RankedWeights(), TryRow()
+        self._using = self._build_using()
+        self._account = _sentence("Left out and filled", faint=True)
+        run = column(
+            heading("The run"), self.outcome, self.accuracy, self._account, gap=theme.TIGHT
         )
+        parts = (self.mix_ups, self.ranked, self._using, self._equation)
+        self._parts = column(*parts, run, None, gap=theme.MARGIN + theme.TIGHT)
+        self.setLayout(self._parts)
+
+    def _build_using(self) -> QWidget:
+        predict = button("Predict…", "Get answers for typed rows, or for a file", self.predict)
+        languages = {None: "Copy as code"} | {name: title for name, (title, _) in LANGUAGES.items()}
+        tip = "Copy the model as source code that needs no library"
+        self._code = Choice("Copy as code", tip, languages, self._copy_code).widened()
+        buttons = row(predict, None, self._code)
+        return boxed(column(heading("Try a row"), self.trial, buttons, gap=theme.TIGHT))
+
+    def predict(self) -> None:
+        if evaluation := self.session.frame.evaluation:
+            dialog = PredictDialog(self, evaluation.model)
+            dialog.exec()
+            dialog.release()
+
+    def _copy_code(self, language: str | None) -> None:
+        evaluation = self.session.frame.evaluation
+        if evaluation and language:
+            title, source_of = LANGUAGES[language]
+            QApplication.clipboard().setText(source_of(evaluation.model))
+            QToolTip.showText(self._code.mapToGlobal(QPoint()), f"Copied as {title}", self._code)
+        self._code.display(None)
 
     def _copy(self) -> None:
         QApplication.clipboard().setText(self.learned.text().replace("−", "-"))
@@ -66,24 +97,21 @@ class ResultPage(View):
         self.learned.setText(captions.boundary(moment) if moment else "")
         self.true.setText(f"The true line is {true_equation(true_line)}" if true_line else "")
         self.true.setVisible(true_line is not None)
+        experiment = frame.experiment
         self._equation.setVisible(bool(self.learned.text() or true_line))
-        self._mix_ups.setVisible(moment is not None)
+        # On the plane the line is the result; a table's long equation comes after all else.
+        place = 0 if experiment.dataset.is_planar else 3
+        if self._parts.indexOf(self._equation) != place:
+            self._parts.removeWidget(self._equation)
+            self._parts.insertWidget(place, self._equation)
+        use = experiment.table
+        lines = list(islice(account(experiment.dataset, use, 0), _MOST_LINES)) if use else []
+        self._account.setText("\n".join(shorten(line, _LONGEST_LINE) for line in lines))
+        self.mix_ups.setVisible(moment is not None)
+        for part in (self.ranked, self._using):
+            part.setVisible(frame.has_result and not experiment.images)
         if moment:
-            self._list_mix_ups(moment)
-
-    def _list_mix_ups(self, moment: Moment) -> None:
-        look, confusion = theme.current(), moment.focused.confusion()
-        classes, counts = confusion.classes, confusion.counts
-        self._rows.setText("UNSEEN TEST ROWS" if moment.focused.test else "TRAINING ROWS")
-
-        def text(truth: int, column: int) -> str:
-            return f"{counts[truth, column - 1]:,}" if column else classes[truth]
-
-        def colour(truth: int, column: int) -> str | None:
-            if not column or truth == column - 1:
-                return None
-            return look.warning if counts[truth, column - 1] else look.faint
-
-        lines = len(moment.focused.model.coding.classes)
-        self.model.fill(["", *classes], lines, text, colour)
-        fit_height(self.table, min(lines, 10))
+            self.mix_ups.display(moment)
+        if moment and not self.ranked.isHidden():
+            self.ranked.display(moment)
+            self.trial.display(moment.evaluation.model, self.ranked.strengths)

@@ -27,8 +27,14 @@ def _axis_names(frame: Frame) -> tuple[str, ...]:
     dataset, moment = frame.experiment.dataset, frame.moment
     if dataset.is_planar:
         return dataset.features
+    if moment and moment.axes:
+        features = moment.problem.features
+        marks = (
+            " (1 if so, jittered)" if features.columns.is_indicator[i] else "" for i in moment.axes
+        )
+        return tuple(features.names[i] + mark for i, mark in zip(moment.axes, marks, strict=True))
     whole_model = moment is not None and moment.neuron is None
-    if len(dataset.features) == 1:
+    if dataset.input_count == 1:
         return dataset.features[0], "number of the class" if whole_model else "score"
     scaled = " of the scaled inputs" if frame.experiment.settings.scale == "standard" else ""
     if whole_model:
@@ -72,6 +78,7 @@ class Canvas(Plot):
         self._dotted: tuple[object, ...] = ()
         self._sample = geometry.NOTHING
         self._square: Array | None = None
+        self._axes: tuple[int, int] | None = None
         self._needs_fit = self._following = True
         self._drawing = self._typed = False
         self.box.sigRangeChanged.connect(self._moved)
@@ -125,6 +132,8 @@ class Canvas(Plot):
     def draw(self, frame: Frame) -> None:
         self._frame, self._drawing = frame, True
         dataset, moment = frame.experiment.dataset, frame.moment
+        if moment and moment.axes != self._axes:
+            self._axes, self._following = moment.axes, True
         planar = dataset.is_planar
         points = dataset.x if planar else moment.positions if moment else None
         points = np.zeros((0, 2)) if points is None else points
@@ -217,7 +226,7 @@ class Canvas(Plot):
             if len(points)
             else np.array([[-5.0, 5]] * 2)
         )
-        if not planar:
+        if not planar and not self._axes:
             ends[1] = min(ends[1, 0], 0), max(ends[1, 1], 0)
         unit = self.marks.unit = np.array([unit_for(pair) for pair in ends])
         ends /= unit[:, None]

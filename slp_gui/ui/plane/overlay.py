@@ -88,7 +88,7 @@ class Overlay:
             size = symbol_size(len(self._frame.experiment.dataset.y)) + 8
             entry = Entry("ring", self._look.faint, "wrong now")
             self._marks.ring("mistakes", self._places(result.wrong_rows), entry, size)
-        if self._planar or moment.neuron is not None:
+        if self._planar or (moment.neuron is not None and not moment.axes):
             self._shade(moment)
             self._draw_boundary(moment)
         if self._planar:

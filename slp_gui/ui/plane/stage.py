@@ -6,13 +6,14 @@ from PySide6.QtGui import QPaintEvent, QResizeEvent
 from slp_gui.experiment.frame import Frame
 from slp_gui.experiment.text import captions
 from slp_gui.ui.files.pictures import Figure
+from slp_gui.ui.plane.axis_choice import AxisChoice
 from slp_gui.ui.plane.canvas import Canvas
 from slp_gui.ui.plane.overlay import class_styles
 from slp_gui.ui.plane.tool_strip import ClassPicker, ToolStrip
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import column, paint_card, row
+from slp_gui.ui.widgets.basic import column, paint_card, row, shared
 from slp_gui.ui.widgets.key import Entry, Key
 
 
@@ -26,9 +27,10 @@ class PlaneStage(View):
         self.strip = ToolStrip(self._choose_tool, self.canvas.fit)
         beside = column(self.strip, None)
         beside.setContentsMargins(0, theme.TIGHT, theme.TIGHT, 0)
-        self.setLayout(
-            row(self.figure, beside, margin=theme.TIGHT, gap=theme.TIGHT, grow=self.figure)
-        )
+        self.axes = AxisChoice(session.player)
+        self.axes.hide()
+        top = row(self.figure, beside, gap=theme.TIGHT, grow=self.figure)
+        self.setLayout(shared(column(top, self.axes, margin=theme.TIGHT, gap=0), 1))
         self.picker = ClassPicker(self, self._choose_label)
         self._look: theme.Theme | None = None
         self.canvas.drawn.connect(self._show_key)
@@ -67,6 +69,7 @@ class PlaneStage(View):
             self.picker.display(dataset, tools.label, self._look)
         self.picker.setVisible(drawing)
         self._place_picker()
+        self.axes.display(frame)
         self.canvas.draw(frame)
 
     def _place_picker(self) -> None:

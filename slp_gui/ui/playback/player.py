@@ -27,6 +27,7 @@ class Player(QObject):
 
     live: every new run is trained at once, flat out.
     neuron: the one of several that the user has chosen to look at.
+    axes: the two inputs of a table that the user has chosen to plot.
     """
 
     framed = Signal()
@@ -40,6 +41,7 @@ class Player(QObject):
         self.playing = self.live = self.explaining = False
         self.speed = WATCHABLE
         self.neuron: int | None = None
+        self.axes: tuple[int, int] | None = None
         self._document = document
         self._shown: Frame | None = None
         self._same_run = False
@@ -86,7 +88,7 @@ class Player(QObject):
         for worker in (self._trainer, self._pin_trainer, self._measurer):
             worker.cancel()
         if change is Change.OTHER_DATA:
-            self.neuron = None
+            self.neuron = self.axes = None
         # In a drag the last frame stays until the next is ready, and one under way is still shown.
         smoothly = change is Change.DRAG and self.frame.moment is not None
         if self._same_run or not smoothly:
@@ -153,6 +155,10 @@ class Player(QObject):
         self.neuron = neuron
         self.refresh()
 
+    def choose_axes(self, axes: tuple[int, int] | None) -> None:
+        self.axes = axes
+        self.refresh()
+
     def explain(self, on: bool) -> None:
         """Whether frames carry their step even while playing."""
         self.explaining = on
@@ -202,6 +208,7 @@ class Player(QObject):
             same_run=self._same_run,
             moves=tuple(self._moves_under_way),
             neuron=self.neuron,
+            axes=self.axes,
             explained=self.explaining or not self.playing,
             measured=bool(self._curve_watchers),
         )

@@ -26,6 +26,8 @@ class Session(QObject):
     """A point is about to be typed in, and may lie out of view."""
     selected = Signal()
     clouded = Signal()
+    rows_wanted = Signal(object)
+    """The user wants to see the rows that pass this `Filter`."""
     refused = Signal(str)
     """An edit was turned down, for this reason."""
 

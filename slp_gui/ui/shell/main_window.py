@@ -77,6 +77,8 @@ class MainWindow(QMainWindow):
             self._add_workspace(tab, experiment)
         self.workspaces[tab].session.document.open(experiment, origin, unsaved=unsaved)
         self.tabs.setCurrentIndex(tab)
+        if experiment.is_real_table:
+            self.workspaces[tab].inspector.page("result")
         if experiment.note:
             self.columns.open_side()
 

@@ -316,6 +316,16 @@ class Menus:
             "Run e&very algorithm",
             lambda w: self._compare(w.session.compare_algorithms, w),
         )
+        menu.addSeparator()
+        add(
+            menu, "predict", "Pre&dict…", self._predict, when=lambda w: _has_run(w) and _on_plane(w)
+        )
+
+    def _predict(self, workspace: Workspace) -> None:
+        from slp_gui.ui.inspector.result import ResultPage
+
+        if isinstance(page := self._page("result", workspace), ResultPage):
+            page.predict()
 
     def _page(self, name: str, workspace: Workspace) -> View:
         self._shell.columns.open_side()

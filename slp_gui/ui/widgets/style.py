@@ -38,7 +38,9 @@ QPushButton[kind=primary], QPushButton:default {{
     background: {t.accent}; border-color: {t.accent}; color: {t.on_accent}; font-weight: 600;
 }}
 QPushButton[kind=primary]:hover {{ background: {bright}; }}
-QPushButton[kind=primary]:disabled, QPushButton:default:disabled {{ background: {t.border}; }}
+QPushButton[kind=primary]:disabled, QPushButton:default:disabled {{
+    background: {t.field}; border-color: {t.border}; color: {t.faint};
+}}
 QComboBox::drop-down {{ border: none; width: 22px; }}
 QComboBox::down-arrow {{ image: url("{icons}/down.svg"); width: 13px; height: 13px; }}
 QComboBox QAbstractItemView {{ background: {t.field}; border: 1px solid {t.border}; }}

@@ -86,3 +86,18 @@ def _best_of(case: Case, candidates: list[Remedy]) -> Remedy | None:
         if result and _unseen(result) > to_beat:
             best, to_beat = remedy, _unseen(result)
     return best
+
+
+def with_unseen_rows_first(case: Case, finding: Finding) -> Finding:
+    """On a tested table, how the model does on new rows matters more than what can be separated."""
+    is_calm = finding.tone is Tone.NEUTRAL and finding.id in ("inseparable", "undecided")
+    if not is_calm or case.ending is not Ending.EPOCH_LIMIT or case.problem.dataset.lines is None:
+        return finding
+    test = case.result.test
+    if test is None or test.rows < _FEWEST_TEST_ROWS:
+        return finding
+    sentence = (
+        f"It gets {percent(test.accuracy)} of the unseen rows right, where always answering the "
+        f"largest class gets {percent(case.result.baseline(test=True).accuracy)}."
+    )
+    return Finding("tested", Tone.GOOD, sentence, finding.text, finding.remedies)

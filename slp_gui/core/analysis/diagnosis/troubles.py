@@ -11,7 +11,7 @@ from slp_gui.core.learning.run import Ending
 from slp_gui.core.numbers import full, percent, rounded, short
 from slp_gui.core.settings import SETTINGS
 
-_POOR = 0.8
+_POOR, _POOR_ON_TEST = 0.8, 0.9
 """A poor result has at least this share of the mistakes of always answering the largest class."""
 _FEWEST_TEST_ROWS = 10
 _OUTLYING = 30
@@ -52,8 +52,8 @@ def underflow(case: Case) -> Finding | None:
     return Finding("underflow", Tone.WARNING, sentence, remedies=(remedy,))
 
 
-def _near_chance(result: Tally, baseline: Tally) -> bool:
-    return result.wrong > 0 and result.wrong >= _POOR * baseline.wrong
+def _near_chance(result: Tally, baseline: Tally, share: float = _POOR) -> bool:
+    return result.wrong > 0 and result.wrong >= share * baseline.wrong
 
 
 def _poor_on_training_rows(result: Evaluation) -> bool:
@@ -78,7 +78,7 @@ def with_poor_result_named(case: Case, finding: Finding) -> Finding:
         remedies = finding.remedies or _remedies_by_trial(case)
         return Finding("poor", Tone.WARNING, f"{warning} {finding.sentence}", finding.why, remedies)
     test, baseline = result.test, result.baseline(test=True)
-    if test and test.rows >= _FEWEST_TEST_ROWS and _near_chance(test, baseline):
+    if test and test.rows >= _FEWEST_TEST_ROWS and _near_chance(test, baseline, _POOR_ON_TEST):
         sentence = (
             f"A poor result on unseen rows: {percent(test.accuracy)} right, where always "
             f"answering “{largest}” gets {percent(baseline.accuracy)}."
@@ -92,7 +92,8 @@ def _outlier(case: Case) -> str:
     problem = case.problem
     if problem.features.images or len(problem.train) * problem.features.size > _SAMPLE_VALUES:
         return ""
-    values = problem.dataset.x[problem.train] / 4  # So that no difference overflows.
+    own = problem.dataset.input_count
+    values = problem.values[problem.train, :own] / 4  # So that no difference overflows.
     low, middle, high = np.quantile(values, [0.1, 0.5, 0.9], axis=0)
     with np.errstate(all="ignore"):
         distances = np.where(high > low, np.abs(values - middle) / (high - low), 0)
@@ -100,9 +101,10 @@ def _outlier(case: Case) -> str:
     if distances[place, column] < _OUTLYING:
         return ""
     row = int(problem.train[place])
-    value = f"{problem.dataset.features[column]} = {full(problem.dataset.x[row, column])}"
+    value = f"{problem.features.names[column]} = {full(problem.values[row, column])}"
     return (
-        f"Row {row + 1:,} is an outlier ({value}), beside which the other rows differ very little."
+        f"Row {problem.dataset.place_of(row)} is an outlier ({value}), beside which the other rows "
+        "differ very little."
     )
 
 
