@@ -4,6 +4,7 @@ import gzip
 import struct
 
 import numpy as np
+from PIL import Image
 
 from slp_gui.core.analysis.curves import CurveMeter
 from slp_gui.core.analysis.evaluation import Evaluation
@@ -95,3 +96,14 @@ DEGENERATE = {
     "wide and constant": points(np.ones((4, 5)), [0, 1, 0, 1]),
     "one feature": points([[1], [2], [3]], [0, 1, 1]),
 }
+
+
+def picture_folder(place):
+    """Dark bars on white, 90 × 70: six JPEG files in `flat` and six PNG files in `upright`."""
+    for name, suffix in (("flat", "JPG"), ("upright", "png")):
+        (place / "bars" / name).mkdir(parents=True)
+        for number in range(6):
+            pixels, bar = np.full((70, 90, 3), 255, np.uint8), slice(28 + number, 40 + number)
+            pixels[(bar, slice(10, 80)) if name == "flat" else (slice(10, 60), bar)] = 0
+            Image.fromarray(pixels).save(place / "bars" / name / f"{number}.{suffix}")
+    return place / "bars"

@@ -113,7 +113,6 @@ def test_a_tables_weights_are_in_its_own_units_and_a_saved_run_replays(train, tm
     assert train(tmp_path / "t.slp") == result | {
         "matches_saved": True,
         "saved_steps": result["steps"],
-        "skipped": [],
     }
     assert train(tmp_path / "t.slp", "--epochs", "2")["epochs"] == 2
 

@@ -8,6 +8,7 @@ import io
 import json
 import os
 import random
+import shutil
 import signal
 import subprocess
 import sys
@@ -35,7 +36,7 @@ from slp_gui.experiment.prediction import Answers
 from tests.data.test_roles import GAPPED
 from tests.data.test_tables import FORMS, open_document, table_of, workbook, zipped
 from tests.experiment.test_storage import VERSION_1
-from tests.samples import finished, idx_folder, image_arrays
+from tests.samples import finished, idx_folder, image_arrays, picture_folder
 
 MEMORY_CAP, SECONDS_CAP = 3 << 30, 30
 TOKENS = [
@@ -140,6 +141,11 @@ def damaged_file(kind, folder, chance):
     if kind == "idx":
         victim = chance.choice(sorted(idx_folder(path, packed=chance.random() < 0.3).iterdir()))
         victim.write_bytes(mangled(victim.read_bytes(), chance))
+    elif kind == "pictures":
+        shutil.rmtree(folder / "bars", ignore_errors=True)
+        path = picture_folder(folder)
+        for victim in chance.sample(sorted(path.glob("*/*")), chance.choice([4, 12])):
+            victim.write_bytes(mangled(victim.read_bytes(), chance))
     elif kind == "gz":
         path.write_bytes(
             mangled(gzip.compress(damaged_text(chance)), chance)
@@ -190,8 +196,11 @@ def fuzz(kind, folder, cases):
     print(json.dumps(outcomes))
 
 
+KINDS = ["csv", "gz", "zip", "xlsx", "ods", "idx", "npz", "pictures", "slp"]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="The caps are Linux's.")
-@pytest.mark.parametrize("kind", ["csv", "gz", "zip", "xlsx", "ods", "idx", "npz", "slp"])
+@pytest.mark.parametrize("kind", KINDS)
 def test_damaged_files(kind, tmp_path):
     cases = os.environ.get("SLP_FUZZ_CASES", "300")
     command = [sys.executable, "-m", "tests.test_fuzz", kind, tmp_path, cases]

@@ -22,7 +22,8 @@ from slp_gui.experiment.format.archive import open_archive
 from slp_gui.experiment.format.reader import load_model
 from slp_gui.experiment.format.schema import SUFFIX
 from slp_gui.experiment.format.writer import save
-from slp_gui.experiment.prediction import predict, reading_for
+from slp_gui.experiment.image_prediction import ImagePrediction, predict_images
+from slp_gui.experiment.prediction import Prediction, predict, reading_for
 from slp_gui.experiment.repeat.study import RUNS_LIMIT
 
 
@@ -75,8 +76,14 @@ def _model_in(path: Path) -> Model:
 
 def _predict(options: argparse.Namespace) -> None:
     model = _model_in(options.model)
-    table = open_table(options.rows, reading_for(model, command_line.reading(options)))
-    prediction = predict(model, table)
+    prediction: Prediction | ImagePrediction
+    if model.features.images:
+        prediction = predict_images(model, options.rows)
+    elif len(options.rows) > 1:
+        raise InputError("Predict one table at a time.")
+    else:
+        reading = reading_for(model, command_line.reading(options))
+        prediction = predict(model, open_table(options.rows[0], reading))
     for note in prediction.notes:
         print(f"slp: {note}", file=sys.stderr)
     write_rows(sys.stdout, prediction.rows(), end="\n")

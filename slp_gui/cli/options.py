@@ -73,6 +73,13 @@ def _add_train(train: argparse.ArgumentParser) -> None:
         _add_setting(train, name, setting)
     add("--repeat", metavar="N", help="run it N times by successive seeds, and sum the runs up")
     add("--transpose", action="store_true", help="swap images' rows and columns, as for EMNIST")
+    add(
+        "--invert",
+        action=argparse.BooleanOptionalAction,
+        help="make dark ink light, and paper dark",
+    )
+    add("--side", metavar="PIXELS", help="the size of square that pictures are resized to")
+    add("--class-names", metavar="NAME,...", help="names for an image set's classes, in order")
     add("--save", metavar="FILE.slp", type=Path, help="save the experiment with its result")
     add("--force", action="store_true", help="let --save replace another file's note and pins")
     add("--json", action="store_true", help="print one JSON object")
@@ -93,7 +100,7 @@ def parser() -> argparse.ArgumentParser:
     code = command("code", help="print a saved model as source code")
     for each in (predict, code):
         each.add_argument("model", metavar="MODEL.slp", type=Path)
-    predict.add_argument("rows", metavar="ROWS", type=Path, help="a table")
+    predict.add_argument("rows", metavar="ROWS", type=Path, nargs="+", help="a table, or images")
     _add_reading(predict)
     code.add_argument("--language", choices=list(LANGUAGES), type=str.casefold, default="python")
     return top

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from slp_gui.cli import options as command_line
 from slp_gui.core.errors import InputError
-from slp_gui.core.numbers import split_names
+from slp_gui.core.numbers import Limit, split_names
 from slp_gui.data.generators import GENERATORS
-from slp_gui.data.images.assembly import transposed
-from slp_gui.data.images.sets import ImageSource
+from slp_gui.data.images.pictures import LARGEST_SIDE
+from slp_gui.data.images.sets import adapted, is_picture_set, proposed_source, read_images
 from slp_gui.data.tables.building import build
 from slp_gui.data.tables.formats import open_table
 from slp_gui.data.tables.label import guess_label
@@ -63,6 +63,20 @@ def _with_test(table: Table, roles: Roles, options: argparse.Namespace) -> Table
     return with_test_set(table, roles, open_table(options.test, reading))
 
 
+def _from_images(images: ImageSet, options: argparse.Namespace) -> Experiment:
+    source = replace(proposed_source(images.path, images.dataset), transpose=options.transpose)
+    if options.invert is not None:
+        source = replace(source, invert=options.invert)
+    if options.class_names is not None:
+        source = replace(source, class_names=tuple(split_names(options.class_names)))
+    if options.side is None:
+        return presets.for_images(adapted(images.dataset, source), source)
+    if not is_picture_set(images.path):
+        raise InputError("--side is for folders and zips of pictures.")
+    source = replace(source, side=int(Limit("The side", 4, LARGEST_SIDE, True).parse(options.side)))
+    return presets.for_images(read_images(source), source)
+
+
 def _opened(options: argparse.Namespace) -> Experiment | ImageSet | Table:
     name, path, reading = options.source, Path(options.source), command_line.reading(options)
     if name in GENERATORS:
@@ -83,16 +97,17 @@ def _opened(options: argparse.Namespace) -> Experiment | ImageSet | Table:
 def experiment_from(options: argparse.Namespace) -> Experiment:
     """As its source has it, before the options for settings."""
     opened, given = _opened(options), command_line.table_options(options)
-    if options.transpose and not isinstance(opened, ImageSet):
-        raise InputError("--transpose is for image sets that are opened by their path.")
+    for name in ("transpose", "invert", "side", "class_names"):
+        if getattr(options, name) and not isinstance(opened, ImageSet):
+            flag = name.replace("_", "-")
+            raise InputError(f"--{flag} is for image sets that are opened by their path.")
     if isinstance(opened, Table):
         roles = _roles(opened, options)
         return presets.for_table(*build(_with_test(opened, roles, options), roles))
     if isinstance(opened, ImageSet):
         if unfit := [flag for flag in given if flag in command_line.ROLE_OPTIONS]:
             raise InputError(f"{unfit[0]} is for tables, and this is a set of images.")
-        dataset = transposed(opened.dataset) if options.transpose else opened.dataset
-        return presets.for_images(dataset, ImageSource(opened.path, options.transpose))
+        return _from_images(opened, options)
     if given and opened.table and set(given) <= set(command_line.ROLE_OPTIONS):
         table = opened.table.table
         roles = _roles(table, options, opened.table.roles)

@@ -108,10 +108,15 @@ def class_index(dataset: Dataset, name: str) -> int:
 
 
 def chosen_classes(text: str, classes: tuple[str, ...]) -> tuple[str, ...]:
-    """The value of the `classes` setting for a typed `A,B`, `A,rest` or `all`."""
+    """The value of the `classes` setting for a typed `A,B`, `A,rest` or `all`.
+
+    Classes whose names are words may also be given by number, from 0.
+    """
     if text.casefold() == "all":
         return ()
     spelt = {name.casefold(): name for name in classes} | {name: name for name in classes}
+    if not any(name[:1].isdigit() or name.startswith("-") for name in classes):
+        spelt |= {str(number): name for number, name in enumerate(classes)}
     names = [spelt.get(n, spelt.get(n.casefold().removeprefix("+"), n)) for n in split_names(text)]
     if len(names) != 2:
         raise InputError("--classes takes A,B or A,rest or all.")

@@ -24,8 +24,9 @@ class Dataset:
 
     x: (rows, features), C order; float64 with NaN for a gap, or the uint8 pixels of images.
     y: (rows,) int32 indices into `classes`.
-    test_count: the last rows are the source's own test set.
     skipped: rows that the source held but that could not be used.
+    test_count: the last rows are the source's own test set.
+    drawn: the rows just before those are the user's drawings, and are never held out.
     categories: none at all, or for each feature the names that its values are indices of; none for
     a feature of numbers.
     lines: each row's line in its file, for as long as the rows are a file's own.
@@ -40,6 +41,7 @@ class Dataset:
     image_shape: tuple[int, int] | None = None
     test_count: int = 0
     skipped: int = 0
+    drawn: int = 0
     categories: tuple[tuple[str, ...], ...] = ()
     lines: Array | None = None
 

@@ -1,4 +1,4 @@
-"""From samples to what a neuron is fed: extra inputs, deskewing, scaling and the bias value."""
+"""From samples to what a neuron is fed: its inputs, their scaling and the bias value."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -9,6 +9,7 @@ import numpy as np
 from slp_gui.core import products
 from slp_gui.core.columns import Columns
 from slp_gui.core.dataset import Array, Dataset
+from slp_gui.core.image_inputs import ImageInputs
 from slp_gui.core.kernels.layout import (
     NARROW,
     RowLayout,
@@ -28,29 +29,19 @@ def blocks(rows: Array, width: int) -> Iterator[Array]:
     return (rows[start : start + size] for start in range(0, len(rows), size))
 
 
-def deskew(images: Array, shape: tuple[int, int]) -> Array:
-    """(rows, pixels) uint8 images, each set upright."""
-    from slp_gui.core.kernels.images import deskewer
-
-    upright = np.empty_like(images)
-    deskewer()(images.reshape(-1, *shape), upright.reshape(-1, *shape))
-    return upright
-
-
 @dataclass(frozen=True, eq=False)
 class FeatureMap:
     """It is fitted on training rows, and keeps none of them. A sample goes through three forms:
 
     values: (rows, size), in the data's own units: gaps filled, categories as 0 and 1, with any
-    extra inputs, and deskewed.
+    extra inputs. For images they are bytes.
     encoded: as the kernels take it; see `Samples.x`.
     fed: (rows, size + 1) float64, (value − offset) / spread and then the bias value. A pixel's
     value is its byte / 255.
     """
 
     columns: Columns
-    image_shape: tuple[int, int] | None
-    deskewed: bool
+    image_inputs: ImageInputs | None
     extras: tuple[str, ...]
     bias_value: float
     standardised: bool
@@ -60,11 +51,11 @@ class FeatureMap:
     @classmethod
     def unscaled(cls, dataset: Dataset, settings: Settings, rows: Array) -> "FeatureMap":
         extras = products.chosen(settings) if dataset.is_planar else ()
-        size = dataset.input_count + len(extras)
+        images = ImageInputs.of(dataset, settings)
+        size = images.size if images else dataset.input_count + len(extras)
         return cls(
             Columns.fitted(dataset, rows),
-            dataset.image_shape,
-            deskewed=settings.deskew and dataset.is_images,
+            images,
             extras=extras,
             bias_value=settings.bias_value,
             standardised=False,
@@ -88,7 +79,7 @@ class FeatureMap:
 
     @property
     def images(self) -> bool:
-        return self.image_shape is not None
+        return self.image_inputs is not None
 
     @property
     def size(self) -> int:
@@ -102,6 +93,8 @@ class FeatureMap:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """Of the values."""
+        if self.image_inputs and self.image_inputs.edges:
+            return self.image_inputs.edge_names
         return (
             *self.columns.input_names,
             *(products.name(e, self.columns.names) for e in self.extras),
@@ -110,13 +103,13 @@ class FeatureMap:
     @cached_property
     def fed_names(self) -> tuple[str, ...]:
         """Of what is fed, which must not pass for the data's own numbers once it is scaled."""
-        plain = np.append(self.columns.is_indicator, np.zeros(len(self.extras), bool))
+        plain = self.columns.is_indicator if self.columns.categories else np.zeros(self.size, bool)
         scaled = zip(self.names, ~plain & self.standardised, strict=True)
         return (*(f"scaled {name}" if marked else name for name, marked in scaled), "bias")
 
     def values(self, samples: Array) -> Array:
-        if self.image_shape:
-            return deskew(samples, self.image_shape) if self.deskewed else samples
+        if self.image_inputs:
+            return self.image_inputs.values(samples)
         inputs = self.columns.inputs(samples)
         return products.beside(inputs, self.extras) if self.extras else inputs
 

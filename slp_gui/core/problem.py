@@ -10,12 +10,13 @@ from slp_gui.core.classes import NO_CLASS, coding_of, labels_of
 from slp_gui.core.dataset import Array, Dataset
 from slp_gui.core.errors import InputError
 from slp_gui.core.features import FeatureMap, blocks
+from slp_gui.core.image_inputs import ImageInputs
 from slp_gui.core.numbers import decimal_places, short
 from slp_gui.core.settings import LARGEST_INPUT, Settings
 
 MAX_WEIGHTS = 2_000_000
 
-_deskewed: WeakKeyDictionary[Dataset, Array] = WeakKeyDictionary()
+_image_values: WeakKeyDictionary[Dataset, tuple[ImageInputs, Array]] = WeakKeyDictionary()
 
 
 class Problem:
@@ -123,12 +124,15 @@ class Problem:
 
 
 def _values(dataset: Dataset, features: FeatureMap) -> Array:
-    """Deskewed images are kept for as long as their data set is."""
-    if not features.deskewed:
+    """The inputs last made of a set of images are kept for as long as the set is."""
+    if features.image_inputs is None:
         return features.values(dataset.x)
-    if dataset not in _deskewed:
-        _deskewed[dataset] = features.values(dataset.x)
-    return _deskewed[dataset]
+    known = _image_values.get(dataset)
+    if known is None or known[0] != features.image_inputs:
+        known = features.image_inputs, features.values(dataset.x)
+        if known[1] is not dataset.x:
+            _image_values[dataset] = known
+    return known[1]
 
 
 def _test_mask(dataset: Dataset, settings: Settings) -> Array:
@@ -138,8 +142,8 @@ def _test_mask(dataset: Dataset, settings: Settings) -> Array:
     if dataset.test_count:
         testing[total - dataset.test_count :] = True
     elif settings.held_out:
-        shuffled = stable_permutation(settings.seed, Purpose.HELD_OUT, total)
+        shuffled = stable_permutation(settings.seed, Purpose.HELD_OUT, total - dataset.drawn)
         by_class = shuffled[np.argsort(dataset.y[shuffled].astype(np.uint8), kind="stable")]
-        for rows in np.split(by_class, np.cumsum(np.bincount(dataset.y))[:-1]):
+        for rows in np.split(by_class, np.cumsum(np.bincount(dataset.y[: len(shuffled)]))[:-1]):
             testing[rows[: min(int(settings.held_out * len(rows) + 0.5), len(rows) - 1)]] = True
     return testing

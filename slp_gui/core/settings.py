@@ -52,6 +52,10 @@ def _mistake_driven(settings: "Settings", _: Dataset) -> bool:
     return settings.rule.mistake_driven
 
 
+def _on_images(_: "Settings", dataset: Dataset) -> bool:
+    return dataset.is_images
+
+
 def _planar(_: "Settings", dataset: Dataset) -> bool:
     return dataset.is_planar
 
@@ -170,6 +174,30 @@ class Settings:
             basic=True,
         ),
     ] = "one-vs-rest"
+    inputs: Annotated[
+        str,
+        Setting(
+            "Inputs",
+            "What the neurons are shown: an image's pixels, or which way its edges run, and where",
+            OneOf({"pixels": "Pixels", "edges": "Edge directions"}),
+            applies=_on_images,
+            refusal="Edge directions are for images.",
+            changes_inputs=_always,
+            basic=True,
+        ),
+    ] = "pixels"
+    normalise: Annotated[
+        bool,
+        Setting(
+            "Normalise",
+            "Give every image one centre, no slant and one size first",
+            Switch(),
+            applies=_on_images,
+            refusal="Only images can be normalised.",
+            changes_inputs=_always,
+            basic=True,
+        ),
+    ] = False
     textbook: Annotated[
         str,
         Setting(
@@ -341,7 +369,7 @@ class Settings:
             "Deskew",
             "Set each slanted image upright first",
             Switch(),
-            applies=lambda _, dataset: dataset.is_images,
+            applies=_on_images,
             refusal="Only images can be deskewed.",
             changes_inputs=_always,
         ),
@@ -424,7 +452,7 @@ class Settings:
                 implied["multiclass"] = "one-vs-rest"
             if self.order == "mistakes" and not rule.mistake_driven:
                 implied["order"] = "shuffle"
-        if "init" in changes or self._would_change(changes, "extra_inputs", "degree"):
+        if "init" in changes or self._would_change(changes, "extra_inputs", "degree", "inputs"):
             implied["start"] = ()
         return replace(self, **(implied | changes))
 

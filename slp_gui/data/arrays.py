@@ -74,7 +74,7 @@ def _array(archive: zipfile.ZipFile, entry: str) -> Array:
         return npy.read_array(stream, allow_pickle=False)
 
 
-def _labels(labels: Array, entry: str) -> Array:
+def checked_labels(labels: Array, entry: str) -> Array:
     if labels.ndim == 2 and labels.shape[1] == 1:
         labels = labels[:, 0]
     elif labels.ndim == 2 and labels.dtype.kind not in "US" and (labels.sum(axis=1) == 1).all():
@@ -100,7 +100,7 @@ def read_arrays(name: str, stream: IO[bytes], watch: Watch) -> Arrays:
             if x:
                 found.samples.append(_array(archive, x))
             if x and y:
-                found.labels.append(_labels(_array(archive, y), y))
+                found.labels.append(checked_labels(_array(archive, y), y))
                 if len(found.samples[-1]) != len(found.labels[-1]):
                     raise InputError(
                         f"The counts do not match: {x} has {len(found.samples[-1]):,} samples "

@@ -7,6 +7,7 @@ from slp_gui.core.dataset import Dataset
 from slp_gui.core.errors import Watch, unwatched
 from slp_gui.data.images.idx import is_idx
 from slp_gui.data.images.npz import holds_images, is_npz, npz_images, read_npz
+from slp_gui.data.images.pictures import holds_pictures
 from slp_gui.data.images.pixel_table import pixel_layout, read_pixel_table
 from slp_gui.data.images.sets import ImageSource, read_images
 from slp_gui.data.tables.formats import open_table
@@ -19,13 +20,17 @@ from slp_gui.experiment.format.schema import SUFFIX
 
 @dataclass(frozen=True, eq=False)
 class ImageSet:
+    """As it is stored."""
+
     path: Path
     dataset: Dataset
 
 
 def is_table(path: Path) -> bool:
     """Whether it can be one; an npz file or a table of pixels may hold images all the same."""
-    return path.suffix.casefold() != SUFFIX and not path.is_dir() and not is_idx(path)
+    return path.suffix.casefold() != SUFFIX and not (
+        path.is_dir() or is_idx(path) or holds_pictures(path)
+    )
 
 
 def open_path(

@@ -105,3 +105,20 @@ def for_images(dataset: Dataset, source: ImageSource) -> Experiment:
     held_out = 0.0 if dataset.test_count else IMAGE_HELD_OUT
     settings = Settings(order="shuffle", epochs=MANY_CLASS_EPOCHS, held_out=held_out)
     return Experiment(dataset, settings, images=source)
+
+
+def suited_to_all_images(settings: Settings, multiclass: str) -> dict[str, Any]:
+    """The changes for learning every class of an image set. What the user has chosen stays."""
+    suited = {
+        "algorithm": "logistic" if multiclass == "joint" else "averaged",
+        "init": "zeros",
+        "order": "shuffle",
+        "epochs": MANY_CLASS_EPOCHS,
+    }
+    untouched = {n: v for n, v in suited.items() if getattr(settings, n) == getattr(_CLASSIC, n)}
+    return {"classes": (), "multiclass": multiclass, **untouched}
+
+
+def for_images_in_window(dataset: Dataset, source: ImageSource) -> Experiment:
+    experiment = for_images(dataset, source)
+    return experiment.changed(**suited_to_all_images(experiment.settings, "joint"))

@@ -6,7 +6,7 @@ import pytest
 from slp_gui.core.analysis.projection import beside_scores, overview
 from slp_gui.core.classes import coding_of, labels_of
 from slp_gui.core.errors import InputError
-from slp_gui.core.features import deskew
+from slp_gui.core.image_inputs import deskew
 from slp_gui.core.problem import Problem
 from slp_gui.core.rules import RULES
 from slp_gui.core.settings import SETTINGS, Settings
@@ -128,6 +128,8 @@ OTHER_VALUES = {
     "degree": 3,
     "margin": 0.5,
     "fixed_bias": True,
+    "inputs": "edges",
+    "normalise": True,
 }
 
 

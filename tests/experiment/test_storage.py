@@ -18,7 +18,7 @@ from slp_gui.data.images.sets import ImageSource, read_images
 from slp_gui.experiment.experiment import Experiment, Progress
 from slp_gui.experiment.format.reader import load
 from slp_gui.experiment.format.writer import save
-from slp_gui.experiment.presets import for_images, for_table, generated
+from slp_gui.experiment.presets import classic_digits, for_images, for_table, generated
 from tests.core.test_problem import OTHER_VALUES
 from tests.samples import clouds, finished, idx, idx_folder, image_arrays
 
@@ -57,7 +57,9 @@ def test_other_processors_give_the_same_bits(tmp_path):
     wide = for_table(clouds(200, 40, 3)).changed(algorithm="logistic", init="normal", epochs=20)
     save(replace(wide, progress=Progress.of(finished(wide))), tmp_path / "wide.slp")
     plain_processor = os.environ | {"NUMBA_CPU_NAME": "generic"}
-    for path in (VERSION_1, tmp_path / "wide.slp"):
+    edges = classic_digits().changed(inputs="edges", normalise=True, algorithm="logistic", epochs=1)
+    save(replace(edges, progress=Progress.of(finished(edges))), tmp_path / "edges.slp")
+    for path in (VERSION_1, tmp_path / "wide.slp", tmp_path / "edges.slp"):
         script = "import sys; from slp_gui.cli.main import main; sys.exit(main())"
         command = [sys.executable, "-c", script, "train", path, "--json"]
         done = subprocess.run(command, env=plain_processor, capture_output=True, check=True)

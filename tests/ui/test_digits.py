@@ -3,7 +3,9 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
-from tests.samples import curves_of
+from slp_gui.experiment.format.reader import load
+from slp_gui.experiment.format.writer import save
+from tests.samples import curves_of, picture_folder
 from tests.ui.driver import LEFT, cells, move
 
 
@@ -27,15 +29,16 @@ def test_zero_against_one_and_its_heatmap(digits):
         "Always answering “1” gets 53.66% of the test rows."
     )
     weights = digits.evaluation.model.weights[0, :-1].reshape(28, 28)
-    assert (len(pictures) > 3, grid.limit) == (True, np.abs(weights).max())
+    assert len(pictures) > 3
+    assert np.mean(np.abs(weights) > grid.limit) == pytest.approx(0.01, abs=0.002)
     area = grid.areas()[0]
     move(grid, (area.topLeft() + (area.bottomRight() - area.topLeft()) * (14.5 / 28)).toPoint())
     assert grid.value_under_pointer == f"row 14, column 14: {weights[14, 14]:.4g}"
     digits.choose("Show", "Show change since the start")
     assert grid.tiles[0].image[0, 0] == 0 != weights[0, 0]
-    assert digits.tab.inspector.page("curves").accuracy.plot.lines[1].yData[-1] == pytest.approx(
-        100 * 2113 / 2115
-    )
+    curves = digits.page("Curves")
+    digits.settle()
+    assert curves.accuracy.plot.lines[1].yData[-1] == pytest.approx(100 * 2113 / 2115)
 
 
 def test_any_pair_or_one_against_the_rest(digits):
@@ -66,7 +69,9 @@ def test_the_pairwise_matrix_enlarges_a_neuron_and_the_inspector_follows(digits)
     digits.settle()
     assert grid.tiles[-1].caption.startswith("3 against 2: 9")
     assert digits.text("Diagnosis").startswith("3 against 2")
-    shown = digits.tab.inspector.page("curves").mistakes.plot.lines[0].yData
+    curves = digits.page("Curves")
+    digits.settle()
+    shown = curves.mistakes.plot.lines[0].yData
     assert np.array_equal(shown, curves_of(digits.run, 17).mistakes)
 
 
@@ -88,7 +93,7 @@ def test_from_the_confusion_matrix_to_one_images_pixels(digits):
         LEFT,
         pos=view.gallery.visualRect(view.gallery.images.index(2)).center(),
     )
-    assert "Read as 9, labelled 4" in digits.text("Verdict")
+    assert "Read as 9, labelled 4" in view.explanation.verdict.text()
     expected = digits.evaluation.model.weights[9, :-1] * digits.dataset.x[rows[2]] / 255
     np.testing.assert_allclose(view.explanation.grid.tiles[2].image.ravel(), expected, atol=1e-6)
 
@@ -101,21 +106,17 @@ STROKES = {
 }
 
 
+def draw(digits, stroke, size=15, corner=20):
+    points = (QPoint(round(corner + size * x), round(corner + size * y)) for x, y in stroke)
+    digits.click("Clear").drag(*points, on=digits.find("Drawing pad"))
+
+
 def test_a_small_digit_in_a_corner_reads_like_a_large_one(digits):
-    view = (
-        all_ten(digits, "All: pairwise vote")
-        .click("Deskew")
-        .finish()
-        .click("Draw")
-        .tab.stage.drawing
-    )
+    view = all_ten(digits, "All: pairwise vote").click("Deskew").finish().page("Draw")
     for digit, stroke in STROKES.items():
-        for size, corner in ((4, 6), (20, 50)):
-            digits.click("Clear").drag(
-                *(QPoint(round(corner + size * x), round(corner + size * y)) for x, y in stroke),
-                on=view.pad,
-            )
-            assert view.explanation.predicted == digit
+        for size, corner in ((4, 6), (18, 30)):
+            draw(digits, stroke, size, corner)
+            assert view.answer.name == str(digit)
 
 
 def test_runs_are_compared_and_swept_on_digits_too(digits):
@@ -124,3 +125,56 @@ def test_runs_are_compared_and_swept_on_digits_too(digits):
     page = digits.page("Sweep")
     digits.type("Steps", "2").type("Seeds", "1").click("Start sweep").settle()
     assert len(page.sweep.cells("accuracy")) == 4
+
+
+def test_all_ten_lead_from_the_data_through_pixels_to_edges(digits):
+    grid = digits.choose("Classes", "All: joint").settle().find("Weight images")
+    assert [tile.image.dtype for tile in grid.tiles] == [np.uint8] * 10
+    assert (digits.settings.init, digits.find("Algorithm").currentText()) == ("zeros", "Logistic")
+    assert digits.finish().evaluation.test.accuracy >= 0.92
+    first_seven = digits.dataset.x[digits.dataset.y == 7][0]
+    assert np.array_equal(grid.tiles[7].samples[0].ravel(), first_seven)
+    digits.click("Use edge directions").settle().click("Normalise the images").settle()
+    assert digits.evaluation.test.accuracy >= 0.993
+    assert grid.tiles[0].image.shape == (7, 7, 8)
+    draw(digits, STROKES[3])
+    page = digits.page("Draw")
+    evidence, model = page.explanation.grid.tiles[2].image, digits.evaluation.model
+    assert page.answer.name == "3"
+    assert evidence.sum() + model.weights[3, -1] == pytest.approx(
+        page.explanation.bars.bars[3][2], abs=1e-4
+    )
+    assert "labelled" in digits.click("Mistakes").tab.stage.mistakes.explanation.verdict.text()
+    step = digits.page("Step")
+    digits.press("F7").settle()
+    assert [tile.image.shape for tile in step.images.tiles] == [(7, 7, 8)] * 3
+
+
+def test_a_drawing_is_learned_saved_and_undone(digits, tmp_path):
+    page = digits.finish().page("Draw")
+    assert digits.text("What it knows").startswith("It knows only “0” and “1”")
+    draw(digits, STROKES[7])
+    assert page.answer.name == "0"
+    digits.choose("Its class", "1").click("Learn it").settle()
+    assert (page.answer.name, digits.evaluation.test.rows) == ("1", 2115)
+    save(digits.tab.session.document.snapshot().experiment, tmp_path / "mine.slp")
+    again = load(tmp_path / "mine.slp")
+    assert np.array_equal(again.dataset.x, digits.dataset.x)
+    assert again.progress.is_replayed_by(again.run())
+    assert digits.press("Ctrl+Z").settle().dataset.drawn == 0
+
+
+def test_a_folder_of_pictures_is_resized_inverted_and_named(user, tmp_path):
+    def answer(preview):
+        assert "12 images of 28 × 28 pixels in 2 classes" in preview.summary.text()
+        user.choose("Size", "16 × 16")
+        preview.names.item(0, 0).setText("upright")
+        assert preview.trouble.text() == "Each class needs a name of its own."
+        preview.names.item(0, 0).setText("lying")
+        preview.accept()
+
+    user.on_dialog = answer
+    user.window.files.open(picture_folder(tmp_path))
+    dataset = user.settle().finish().dataset
+    assert (dataset.image_shape, dataset.classes) == ((16, 16), ("lying", "upright"))
+    assert (np.median(dataset.x), user.evaluation.test.accuracy) == (0, 1)

@@ -87,7 +87,9 @@ def test_a_wide_table_of_three_classes_is_drawn_truly(user, tmp_path):
     )
     np.testing.assert_allclose(drawn(user, "learned")[:, 1], 0, atol=1e-9)
     assert "of 18)" in user.result("Accuracy")
-    assert len(user.page("Curves").accuracy.plot.lines[1].xData) > 0
+    curves = user.page("Curves")
+    user.settle()
+    assert len(curves.accuracy.plot.lines[1].xData) > 0
     assert [row[0] for row in cells(user.page("Weights").table)][:5] == list(user.dataset.features)
     assert len(user.choose("Classes", "A pair").settle().evaluation.problem.train) == 48
 

@@ -1,6 +1,7 @@
 """Every screen, at the smallest sizes, with all of its text whole and apart."""
 
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLabel, QWidget
 
 from slp_gui.experiment.lessons import lessons
@@ -55,9 +56,8 @@ def digit_screens(user):
     user.menu(list(lessons())[-1]).settle().choose("Classes", "All: one-vs-rest")
     user.type("Epochs", "2").finish()
     yield from pages(user, "ten digits")
-    for view in ("Mistakes", "Draw"):
-        user.click(view)
-        yield f"ten digits, {view}"
+    user.click("Mistakes").drag(QPoint(40, 20), QPoint(45, 90), on=user.page("Draw").pad)
+    yield "ten digits, their mistakes and a drawing"
     user.click("Weights").choose("Classes", "All: pairwise vote").finish().page("Sweep")
     user.type("Steps", "2").type("Seeds", "1").type("Sweep epochs", "1").click("Start sweep")
     yield "all pairs, and a sweep"

@@ -8,11 +8,11 @@ import numpy as np
 from slp_gui.core.classes import NO_CLASS
 from slp_gui.core.dataset import Array
 from slp_gui.core.features import blocks
-from slp_gui.core.learning.learner import thread_count
 from slp_gui.core.learning.run import Ending, Run
 from slp_gui.core.learning.state import State
 from slp_gui.core.model import Model
 from slp_gui.core.problem import Problem
+from slp_gui.core.threads import thread_count
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ import numpy as np
 from slp_gui.core.analysis.evaluation import Evaluation
 from slp_gui.core.dataset import Array, Dataset
 from slp_gui.core.errors import InputError, Watch, unwatched
-from slp_gui.core.learning.learner import thread_count
 from slp_gui.core.learning.run import Ending, Run
 from slp_gui.core.numbers import Limit, rounded
 from slp_gui.core.problem import Problem
 from slp_gui.core.settings import SETTINGS, Settings, next_seed
+from slp_gui.core.threads import thread_count
 
 METRICS = {"epochs": "Epochs to converge", "accuracy": "Accuracy", "error": "Loss"}
 STEPS_LIMIT = Limit("Steps", 2, 50, whole=True)

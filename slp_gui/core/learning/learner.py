@@ -1,11 +1,9 @@
 """Moving a state forward: the bridge between a problem's arrays and the compiled loop."""
 
-import os
 from bisect import bisect_right
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -37,11 +35,6 @@ from slp_gui.core.settings import Settings
 BLOW_UP = 1e6
 """A run has diverged once an error is this many times the largest that it could start with."""
 _MOST_THREADS = 8
-
-
-@cache
-def thread_count() -> int:
-    return os.cpu_count() or 1
 
 
 def mistake_size(problem: Problem, settings: Settings) -> float:

@@ -12,7 +12,7 @@ from slp_gui.core.errors import Watch, unwatched
 from slp_gui.core.kernels.layout import CONVERGED, DIVERGED, Goal
 from slp_gui.core.learning.course import Course, steps_in_common
 from slp_gui.core.learning.history import History
-from slp_gui.core.learning.learner import Learner, Stretch, stretch_after, thread_count
+from slp_gui.core.learning.learner import Learner, Stretch, stretch_after
 from slp_gui.core.learning.log import empty_log
 from slp_gui.core.learning.paper import rounding_for
 from slp_gui.core.learning.rates import chosen_rate
@@ -22,6 +22,7 @@ from slp_gui.core.model import Model
 from slp_gui.core.problem import Problem
 from slp_gui.core.rules import POCKET_EVERY_UPDATE_ROWS, Report
 from slp_gui.core.settings import Settings
+from slp_gui.core.threads import thread_count
 
 _CHUNK_SECONDS = 0.005
 _FIRST_CHUNK_COST = 2_000_000

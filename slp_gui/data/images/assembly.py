@@ -1,5 +1,6 @@
 """What all image formats share: limits, and turning arrays into a data set."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -43,3 +44,28 @@ def transposed(dataset: Dataset) -> Dataset:
         features=pixel_names(width, height),
         image_shape=(width, height),
     )
+
+
+def _pixels(images: Array, entry: str) -> Array:
+    """(count, height, width) numbers; colour becomes grey."""
+    if images.dtype.kind in "US":
+        raise InputError(f"{entry} holds text, not pixels.")
+    if images.ndim == 2 and (side := math.isqrt(images.shape[1])) ** 2 == images.shape[1]:
+        images = images.reshape(-1, side, side)
+    elif images.ndim == 4 and (images.shape[3] in (1, 3) or images.shape[1] in (1, 3)):
+        axis = 3 if images.shape[3] in (1, 3) else 1
+        images = images.squeeze(axis) if images.shape[axis] == 1 else images.mean(axis, np.float32)
+    if images.ndim != 3:
+        raise InputError(f"{entry} has the shape {images.shape}, which is no stack of images.")
+    if not images.min() >= 0 or not images.max() <= 255:
+        raise InputError(f"The pixels of {entry} must lie from 0 to 255, or from 0 to 1.")
+    return images
+
+
+def as_bytes(name: str, parts: list[Array]) -> Array:
+    """(count, height, width) uint8, of parts whose pixels run to 255 or to 1."""
+    images = [_pixels(part, name) for part in parts]
+    if images[0].dtype != np.uint8 or images[-1].dtype != np.uint8:
+        factor = np.float32(255 if images[0].max() <= 1 else 1)
+        images = [np.clip(np.rint(part * factor), 0, 255).astype(np.uint8) for part in images]
+    return np.concatenate(images)

@@ -10,7 +10,7 @@ Stroke = Sequence[tuple[float, float]]
 
 _BOX = 20 / 28
 _PEN_RADIUS = 1.25 / 28
-_MOST_POINTS = 400
+_MOST_POINTS = 60
 
 
 def _ink(starts: Array, ends: Array, shape: tuple[int, int], radius: float) -> Array:
@@ -24,11 +24,11 @@ def _ink(starts: Array, ends: Array, shape: tuple[int, int], radius: float) -> A
     return np.clip(radius + 0.5 - distance, 0, 1).reshape(shape)
 
 
-def normalised(strokes: Sequence[Stroke], shape: tuple[int, int]) -> Array:
+def normalised(strokes: Sequence[Stroke], shape: tuple[int, int], pen: float = 1.0) -> Array:
     """(height, width) uint8: the drawing fitted into 20 of 28 pixels and centred by its mass.
 
     The strokes are scaled before they are inked, so a small drawing gets no thicker a pen.
-    Points are (x, y), with y downward.
+    Points are (x, y), with y downward. `pen` is its width as a multiple of the usual one.
     """
     stride = 1 + sum(map(len, strokes)) // _MOST_POINTS
     lines = [np.array([*stroke[::stride], stroke[-1]], float) for stroke in strokes if stroke]
@@ -38,7 +38,7 @@ def normalised(strokes: Sequence[Stroke], shape: tuple[int, int]) -> Array:
     ends = np.vstack([line[1:] for line in lines])
     low, high = np.minimum(starts, ends).min(axis=0), np.maximum(starts, ends).max(axis=0)
     size = np.array(shape[::-1], float)
-    radius = _PEN_RADIUS * size.min()
+    radius = pen * _PEN_RADIUS * size.min()
     scale = ((_BOX * size - 2 * radius) / np.maximum(high - low, 1e-9)).min()
     starts, ends = ((points - (low + high) / 2) * scale + size / 2 for points in (starts, ends))
     ink = _ink(starts, ends, shape, radius)

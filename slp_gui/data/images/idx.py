@@ -1,7 +1,6 @@
 """Folders of IDX files, which are known by their content and not by their names."""
 
 import gzip
-import math
 import re
 import struct
 from collections.abc import Iterator
@@ -9,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from io import BufferedIOBase
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import cast
 
@@ -17,11 +16,11 @@ import numpy as np
 
 from slp_gui.core.dataset import Array, Dataset
 from slp_gui.core.errors import InputError, Watch
-from slp_gui.data.arrays import check_size
+from slp_gui.data.arrays import check_size, checked_labels
 from slp_gui.data.files import reading, refuse_web_page, unpacking
-from slp_gui.data.images.assembly import image_dataset
+from slp_gui.data.images.assembly import as_bytes, image_dataset
 
-_TYPES = {8: "u1", 9: "i1", 11: ">i2", 12: ">i4"}
+_TYPES = {8: "u1", 9: "i1", 11: ">i2", 12: ">i4", 13: ">f4", 14: ">f8"}
 _MOST_FILES = 20_000
 _PIECE = 1 << 20
 _TEST = re.compile(r"t10k|test")
@@ -50,7 +49,7 @@ def _opened(path: Path) -> Iterator[BufferedIOBase]:
 
 
 def _has_magic(head: bytes) -> bool:
-    return len(head) >= 4 and head[:2] == b"\0\0" and head[2] in _TYPES and head[3] in (1, 3)
+    return len(head) >= 4 and head[:2] == b"\0\0" and head[2] in _TYPES and head[3] in (1, 2, 3)
 
 
 def is_idx(path: Path) -> bool:
@@ -72,8 +71,6 @@ def _sniff(path: Path) -> _File:
         raise InputError(f"{path.name} is cut short: it ends inside its header.")
     shape = struct.unpack_from(f">{head[3]}I", head, 4)
     check_size(path.name, shape, np.dtype(_TYPES[head[2]]).itemsize)
-    if len(shape) == 3 and head[2] != 8:
-        raise InputError(f"The pixels of {path.name} are not single bytes.")
     return _File(path, _TYPES[head[2]], shape, head)
 
 
@@ -88,13 +85,19 @@ def _scan(folder: Path) -> list[_File]:
                 found.setdefault((file.sample, bool(_TEST.search(file.name))), file)
         if found:
             return list(found.values())
-    raise InputError(f"There are no IDX files in {folder}.")
+    raise InputError(f"There are no IDX files in {folder}, and no subfolders of pictures.")
+
+
+def holds_idx(folder: Path) -> bool:
+    """Going by the names in it and in its subfolders."""
+    paths = islice(chain(folder.glob("*"), folder.glob("*/*")), _MOST_FILES)
+    return any(_IDX_NAME.search(path.name.casefold()) for path in paths)
 
 
 def _pairs(files: list[_File]) -> list[tuple[_File, _File]]:
     """(images, labels) for training, then for testing if there are any."""
     images = [file for file in files if len(file.shape) == 3]
-    labels = [file for file in files if len(file.shape) == 1]
+    labels = [file for file in files if len(file.shape) < 3]
     if not images or not labels:
         raise InputError(
             f"There is no IDX file of {'labels' if images else 'images'} in the folder."
@@ -156,9 +159,29 @@ def read_idx(path: Path, name: str, watch: Watch) -> Dataset:
     shape = (sum(counts), *pairs[0][0].shape[1:])
     check_size(name, shape)
     pixels = np.empty(shape, np.uint8)
-    all_labels = []
-    for (images, labels), target in zip(pairs, np.split(pixels, counts[:-1]), strict=True):
-        all_labels.append(np.empty(math.prod(labels.shape), labels.dtype))
-        _fill(labels, all_labels[-1], watch)
-        _fill(images, target, watch)
-    return image_dataset(name, pixels, np.concatenate(all_labels), sum(counts[1:]))
+    for (images, _), target in zip(pairs, np.split(pixels, counts[:-1]), strict=True):
+        if images.dtype == "u1":
+            _fill(images, target, watch)
+        else:
+            target[:] = as_bytes(images.path.name, [_read(images, watch)])
+    labels = np.concatenate([_labels_in(file, watch) for _, file in pairs])
+    return image_dataset(name, pixels, labels, sum(counts[1:]))
+
+
+def _read(file: _File, watch: Watch) -> Array:
+    values = np.empty(file.shape, file.dtype)
+    _fill(file, values, watch)
+    return values
+
+
+def _labels_in(file: _File, watch: Watch) -> Array:
+    """Rows are one-hot, or else begin with the class, as QMNIST's do."""
+    labels = _read(file, watch)
+    if labels.ndim == 2 and not (np.isin(labels, (0, 1)).all() and labels.any(axis=1).all()):
+        labels = labels[:, 0]
+    return checked_labels(labels, file.path.name)
+
+
+def idx_pixels(path: Path, watch: Watch) -> Array:
+    """The images of one file, without any labels."""
+    return as_bytes(path.name, [_read(_sniff(path), watch)])

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from slp_gui.core.dataset import MAX_CLASSES, Dataset
-from slp_gui.data.images.assembly import pixel_names
+from slp_gui.core.dataset import MAX_CLASSES, Array, Dataset
+from slp_gui.core.errors import InputError
+from slp_gui.data.images.assembly import as_bytes, pixel_names
 from slp_gui.data.tables.building import label_column, matrix_of, rows_with
 from slp_gui.data.tables.label import could_be_label, guess_label
 from slp_gui.data.tables.roles import Roles
@@ -87,3 +88,13 @@ def read_pixel_table(table: Table, roles: Roles, shape: tuple[int, int]) -> Data
         image_shape=shape,
         skipped=table.skipped + int(np.count_nonzero(~kept)),
     )
+
+
+def unlabelled_pixels(table: Table, shape: tuple[int, int]) -> Array:
+    """(rows, height, width) uint8. A label's column, if there is one, is passed over."""
+    columns = [c for c in table.columns if _PIXEL.fullmatch(c.heading)] or list(table.columns)
+    if len(columns) != shape[0] * shape[1] and (layout := pixel_layout(table)):
+        columns = [table.columns[position] for position in layout[0].features]
+    if len(columns) != shape[0] * shape[1] or not all(column.is_number for column in columns):
+        raise InputError(f"{table.name} is no table of {shape[0] * shape[1]:,} pixels in each row.")
+    return as_bytes(table.name, [matrix_of(columns, np.float32).reshape(-1, *shape)])

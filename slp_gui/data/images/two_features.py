@@ -6,7 +6,8 @@ import numpy as np
 
 from slp_gui.core.dataset import Array
 from slp_gui.core.errors import InputError
-from slp_gui.core.features import blocks, deskew
+from slp_gui.core.features import blocks
+from slp_gui.core.image_inputs import deskew
 from slp_gui.data.images.sets import mnist
 from slp_gui.data.shapes import Points, Values
 

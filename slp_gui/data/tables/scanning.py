@@ -9,7 +9,7 @@ import numpy as np
 
 from slp_gui.core.dataset import MAX_ROWS, Array
 from slp_gui.core.errors import InputError, Watch
-from slp_gui.core.learning.learner import thread_count
+from slp_gui.core.threads import thread_count
 from slp_gui.data.tables.converters import Numbers, Words
 from slp_gui.data.tables.layout import Layout
 from slp_gui.data.tables.quick import QuickReader, converted

@@ -15,6 +15,7 @@ from slp_gui.core.model import Model
 from slp_gui.core.rules import LOSSES
 from slp_gui.core.settings import LARGEST_INPUT, Settings
 from slp_gui.data.generators import Recipe
+from slp_gui.data.images.drawings import with_drawings
 from slp_gui.data.images.sets import ImageSource, checksum, read_images
 from slp_gui.experiment.experiment import Experiment, Pin, Progress
 from slp_gui.experiment.format import schema
@@ -27,6 +28,7 @@ def load(path: Path, watch: Watch = unwatched) -> Experiment:
         stored, source = archive.document, None
         if stored.images:
             source, dataset = _images(stored.images, path, watch)
+            dataset = _with_its_drawings(archive, stored.images, dataset)
         else:
             dataset = _points(archive)
         if (stored.recipe or stored.true_line or stored.classic) and not dataset.is_planar:
@@ -118,13 +120,28 @@ def _places(stored: schema.StoredImages, original: str, saved: Path) -> list[Pat
 def _images(stored: schema.StoredImages, saved: Path, watch: Watch) -> tuple[ImageSource, Dataset]:
     places = [None] if stored.path is None else _places(stored, stored.path, saved)
     for place in places:
-        source = ImageSource(place, stored.transpose)
+        source = ImageSource(
+            place, stored.transpose, stored.side, stored.invert, stored.class_names
+        )
         dataset = read_images(source, watch)
         if checksum(dataset) == stored.sha256:
             return source, dataset
     raise InputError(
         f"The images at {places[0] or 'MNIST'} have changed since {saved.name} was saved."
     )
+
+
+def _with_its_drawings(archive: Archive, stored: schema.StoredImages, dataset: Dataset) -> Dataset:
+    if stored.drawings is None or stored.drawn_labels is None:
+        return dataset
+    images, labels = (
+        archive.array(stored.drawings, 2, "u1"),
+        archive.array(stored.drawn_labels, 1, "<i4"),
+    )
+    known = np.isin(labels, np.arange(len(dataset.classes))).all()
+    if images.shape != (len(labels), len(dataset.features)) or not known:
+        raise archive.damaged("its drawings do not fit its images")
+    return with_drawings(dataset, images, labels)
 
 
 def _course(archive: Archive, stored: schema.StoredCourse) -> Course:
@@ -148,9 +165,11 @@ def _progress(archive: Archive, stored: schema.StoredRun) -> Progress:
 
 def _feature_map(archive: Archive, stored: schema.StoredFeatureMap) -> FeatureMap:
     offset, spread = archive.array(stored.offset, 1), archive.array(stored.spread, 1)
-    columns, shape = len(stored.columns), stored.image_shape
+    columns, shape = len(stored.columns), stored.images.shape if stored.images else None
     fills = archive.array(stored.fills, 1)
     inputs = sum(len(names) or 1 for names in stored.categories) or columns
+    if stored.images:
+        inputs = stored.images.size
     sound = (
         len(offset) == len(spread) == inputs + len(stored.extras)
         and len(fills) == (0 if shape else columns)
@@ -158,14 +177,13 @@ def _feature_map(archive: Archive, stored: schema.StoredFeatureMap) -> FeatureMa
         and (spread > 0).all()
         and set(stored.extras) <= set(products.ALL)
         and (not stored.extras or (columns == inputs == 2 and shape is None))
-        and (shape is None or shape[0] * shape[1] == columns)
+        and (shape is None or (min(shape) > 0 and shape[0] * shape[1] == columns))
     )
     if not sound:
         raise archive.damaged("its model's inputs do not fit together")
     return FeatureMap(
         Columns(stored.columns, stored.categories, fills),
-        shape,
-        stored.deskewed,
+        stored.images,
         stored.extras,
         stored.bias_value,
         stored.standardised,

@@ -5,10 +5,12 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from slp_gui.core.dataset import MAX_CLASSES, MAX_FEATURES
+from slp_gui.core.image_inputs import ImageInputs
 from slp_gui.core.learning.course import MAX_RATE_CHANGES
 from slp_gui.core.learning.run import Ending
 from slp_gui.core.settings import SETTINGS, Settings
 from slp_gui.data.generators import PARAMETERS
+from slp_gui.data.images.pictures import LARGEST_SIDE
 from slp_gui.data.tables.roles import Roles
 from slp_gui.experiment.experiment import MAX_PINS
 
@@ -101,6 +103,11 @@ class StoredImages(Struct):
     relative_path: str | None
     transpose: bool
     sha256: str
+    side: Annotated[int, Meta(ge=0, le=LARGEST_SIDE)] = 0
+    invert: bool = False
+    class_names: tuple[str, ...] = ()
+    drawings: StoredArray | None = None
+    drawn_labels: StoredArray | None = None
 
 
 class StoredRecipe(Struct):
@@ -112,8 +119,7 @@ class StoredFeatureMap(Struct):
     columns: Features
     categories: Categories
     fills: StoredArray
-    image_shape: tuple[Count, Count] | None
-    deskewed: bool
+    images: ImageInputs | None
     extras: tuple[str, ...]
     bias_value: float
     standardised: bool

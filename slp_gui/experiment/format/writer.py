@@ -14,6 +14,7 @@ from slp_gui.core.errors import Watch, unwatched
 from slp_gui.core.learning.course import Course
 from slp_gui.core.model import Model
 from slp_gui.data.files import replacing
+from slp_gui.data.images.drawings import drawn_rows
 from slp_gui.data.images.sets import ImageSource, checksum
 from slp_gui.experiment.experiment import Experiment, Progress
 from slp_gui.experiment.format import schema
@@ -52,8 +53,7 @@ class _Writer:
                 columns=features.columns.names,
                 categories=features.columns.categories,
                 fills=self._array("model-fills.f64", features.columns.fills),
-                image_shape=features.image_shape,
-                deskewed=features.deskewed,
+                images=features.image_inputs,
                 extras=features.extras,
                 bias_value=features.bias_value,
                 standardised=features.standardised,
@@ -84,6 +84,27 @@ class _Writer:
             lines=lines,
         )
 
+    def _images(self, source: ImageSource, dataset: Dataset, saved: Path) -> schema.StoredImages:
+        full_path = relative_path = drawings = labels = None
+        if source.path:
+            full_path, folder = str(source.path), saved.resolve().parent
+            if source.path.drive == folder.drive:
+                relative_path = Path(os.path.relpath(source.path, folder)).as_posix()
+        if dataset.drawn:
+            drawings = self._array("drawings.u8", dataset.x[drawn_rows(dataset)], "u1")
+            labels = self._array("drawn-labels.i32", dataset.y[drawn_rows(dataset)], "<i4")
+        return schema.StoredImages(
+            path=full_path,
+            relative_path=relative_path,
+            transpose=source.transpose,
+            sha256=checksum(dataset),
+            side=source.side,
+            invert=source.invert,
+            class_names=source.class_names,
+            drawings=drawings,
+            drawn_labels=labels,
+        )
+
     def experiment(self, experiment: Experiment, path: Path) -> schema.StoredExperiment:
         progress, recipe, source = experiment.progress, experiment.recipe, experiment.images
         return schema.StoredExperiment(
@@ -103,17 +124,8 @@ class _Writer:
             model=self._model(progress.model) if progress and progress.model else None,
             points=None if source else self._points(experiment.dataset),
             table=stored_use(experiment.table, self._array) if experiment.table else None,
-            images=_images(source, experiment.dataset, path) if source else None,
+            images=self._images(source, experiment.dataset, path) if source else None,
         )
-
-
-def _images(source: ImageSource, dataset: Dataset, saved: Path) -> schema.StoredImages:
-    full_path = relative_path = None
-    if source.path:
-        full_path, folder = str(source.path), saved.resolve().parent
-        if source.path.drive == folder.drive:
-            relative_path = Path(os.path.relpath(source.path, folder)).as_posix()
-    return schema.StoredImages(full_path, relative_path, source.transpose, checksum(dataset))
 
 
 def save(experiment: Experiment, path: Path, watch: Watch = unwatched) -> None:

@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from slp_gui.core.errors import InputError, Watch, unwatched
-from slp_gui.core.learning.learner import thread_count
 from slp_gui.core.numbers import Limit
 from slp_gui.core.settings import SETTINGS
+from slp_gui.core.threads import thread_count
 from slp_gui.data.generators import PARAMETERS
 from slp_gui.experiment.experiment import Experiment
 from slp_gui.experiment.repeat.series import Series

@@ -80,6 +80,10 @@ def outcome_of(frame: Frame) -> str:
         facts.append("standardised")
     if settings.deskew:
         facts.append("deskewed")
+    if settings.normalise:
+        facts.append("normalised")
+    if settings.inputs == "edges":
+        facts.append("edge directions")
     if settings.order == "shuffle":
         facts.append("shuffled")
     if dataset.skipped:

@@ -5,6 +5,7 @@ from functools import partial
 from slp_gui.core.numbers import count
 from slp_gui.core.settings import SETTINGS
 from slp_gui.data.generators import GENERATORS
+from slp_gui.data.images.drawings import VARIATIONS
 from slp_gui.experiment import presets
 from slp_gui.experiment.experiment import Experiment
 from slp_gui.ui.controls.form import Fold, Form
@@ -25,7 +26,9 @@ def _size_of(experiment: Experiment) -> str:
     dataset = experiment.dataset
     if dataset.image_shape:
         height, width = dataset.image_shape
-        return f"{count(len(dataset.y), 'image')} of {width} × {height}"
+        size = f"{count(len(dataset.y) - dataset.drawn, 'image')} of {width} × {height}"
+        drawn = count(dataset.drawn // VARIATIONS, "drawing")
+        return f"{size}, and {drawn} of yours" if dataset.drawn else size
     return f"{count(len(dataset.y), 'row')}, {count(len(dataset.features), 'feature')}"
 
 
@@ -56,6 +59,8 @@ class DataSection(Form):
         )
         self.add("", self.recipe, when=lambda experiment: experiment.is_random)
         self._add_classes()
+        self.add_setting("inputs")
+        self.add_setting("normalise")
         self.add_setting("held_out", when=lambda experiment: experiment.is_real_table)
         self.follow()
 
@@ -107,9 +112,8 @@ class DataSection(Form):
         ways = SETTINGS["multiclass"].options
         if not settings.rule.loss.joinable:
             del ways["joint"]
-        self.mode.offer(
-            _SOME_CLASSES | {way: f"All: {title.lower()}" for way, title in ways.items()}
-        )
+        together = {way: f"All: {ways[way].lower()}" for way in sorted(ways)}
+        self.mode.offer(_SOME_CLASSES | together)
         self.mode.display((settings.multiclass, "single", "pair")[len(chosen)])
         for choice, name in zip((self.first, self.second), chosen, strict=False):
             choice.offer({each: each for each in classes})
@@ -121,7 +125,10 @@ class DataSection(Form):
         experiment, mode = self.session.experiment, self.mode.value
         classes, before = experiment.dataset.classes, experiment.settings.classes
         if mode not in _SOME_CLASSES:
-            self.change(classes=(), multiclass=mode)
+            changes = {"classes": (), "multiclass": mode}
+            if before and experiment.images:
+                changes = presets.suited_to_all_images(experiment.settings, mode)
+            self.change(**changes)
             return
         first = self.first.value if before else classes[0]
         second = self.second.value if len(before) == 2 else classes[classes[0] == first]

@@ -48,14 +48,14 @@ class LearningSection(Form):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.add_heading("Algorithm")
-        for name, setting in SETTINGS.items():
+        for name in SETTINGS:
             if name == "algorithm":
                 self._add_algorithm()
             elif name == "learning_rate":
                 self._add_rate()
             elif name == "bias_value":
                 self._add_bias()
-            elif setting.basic and name not in ("classes", "multiclass"):
+            elif name == "epochs":
                 self.add_setting(name)
         live = check_box(
             "Live",

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from slp_gui.core.dataset import Array
 from slp_gui.ui.widgets import theme
 from slp_gui.ui.widgets.basic import ARROWS, described
-from slp_gui.ui.widgets.tiles import picture
+from slp_gui.ui.widgets.heat import picture
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 

@@ -1,85 +1,30 @@
-"""Why one image got its class: each class's score, and each pixel's part in one of them."""
+"""Why one image got its class: each class's score, and each input's part in one of them."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QSizePolicy
 
 from slp_gui.core.classes import NO_CLASS
 from slp_gui.core.dataset import Array
 from slp_gui.core.model import Model
 from slp_gui.core.numbers import short
-from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import column, described, label, row, shared
+from slp_gui.ui.digits.samples import ghost_of
+from slp_gui.ui.digits.score_bars import ScoreBars
+from slp_gui.ui.widgets.basic import label
 from slp_gui.ui.widgets.tiles import Tile, TileGrid
 
 _MOST_BARS = 10
 
 
-class ScoreBars(QWidget):
-    """`bars` holds (class, name, value); a click asks about that class."""
+class Explanation(QObject):
+    """Its owner lays out `verdict`, `grid` and `bars`."""
 
-    chosen = Signal(int)
-
-    def __init__(self) -> None:
-        super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus)
-        described(self, "Scores", "Click a class to see what speaks for it")
-        self.setMinimumSize(130, 60)
-        self.bars: list[tuple[int, str, float]] = []
-        self.marked = NO_CLASS
-
-    @property
-    def _pitch(self) -> float:
-        return min(self.height() / max(len(self.bars), 1), 1.6 * self.fontMetrics().height())
-
-    def paintEvent(self, _event: QPaintEvent) -> None:
-        look, pitch = theme.current(), self._pitch
-        font = self.font()
-        font.setPointSizeF(
-            font.pointSizeF() * min(1, max(0.6, pitch / self.fontMetrics().height()))
-        )
-        largest = max([abs(value) for _, _, value in self.bars] + [1e-30])
-        signed = any(value < 0 for _, _, value in self.bars)
-        left, right = 0.2 * self.width(), 0.68 * self.width()
-        zero = (left + right) / 2 if signed else left
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), look.canvas)
-            painter.setFont(font)
-            for place, (index, name, value) in enumerate(self.bars):
-                top, middle = place * pitch, Qt.AlignmentFlag.AlignVCenter
-                bar = QRectF(zero, top + 0.2 * pitch, (right - zero) * value / largest, 0.6 * pitch)
-                painter.fillRect(bar.normalized(), look.diverging[3 if value >= 0 else 1])
-                painter.setPen(look.mark if index == self.marked else look.text)
-                painter.drawText(
-                    QRectF(0, top, left - 6, pitch), middle | Qt.AlignmentFlag.AlignRight, name
-                )
-                painter.drawText(
-                    QRectF(right + 4, top, self.width(), pitch), middle, short(value, 3)
-                )
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if 0 <= (place := int(event.position().y() // self._pitch)) < len(self.bars):
-            self.chosen.emit(self.bars[place][0])
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        move = (event.key() == Qt.Key.Key_Down) - (event.key() == Qt.Key.Key_Up)
-        classes = [index for index, _, _ in self.bars]
-        if move and self.marked in classes:
-            self.chosen.emit(classes[(classes.index(self.marked) + move) % len(classes)])
-        else:
-            event.ignore()
-
-
-class Explanation(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, parent: QObject, *, colour_bar: bool) -> None:
+        super().__init__(parent)
         self.verdict = label(wrap=True)
         self.verdict.setAccessibleName("Verdict")
-        self.grid, self.bars = TileGrid("Pixel contributions"), ScoreBars()
+        self.grid, self.bars = TileGrid("Evidence", colour_bar=colour_bar), ScoreBars()
         self.bars.chosen.connect(self._ask_about)
-        pictures = shared(row(self.grid, self.bars), 3, 1)
-        self.verdict.setContentsMargins(theme.GAP, 0, theme.GAP, 0)
-        self.setLayout(column(self.verdict, pictures, gap=2))
         self.grid.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.grid.setMinimumHeight(115)
         self.predicted = NO_CLASS
@@ -113,17 +58,7 @@ class Explanation(QWidget):
             )
             neuron = int(np.flatnonzero(coding.signs[subject] * coding.signs[rival])[0])
 
-        received = features.values(image.reshape(1, -1))
-        weights = model.weights[neuron, :-1]
-        parts = weights * features.fed(received)[0, :-1]
-        product = "scaled product" if features.standardised else "product"
-        self.grid.display(
-            [
-                Tile(0, 0, received.reshape(image.shape), "input"),
-                Tile(0, 1, weights.reshape(image.shape), "weights", own_scale=True),
-                Tile(0, 2, parts.reshape(image.shape), product),
-            ]
-        )
+        evidence = self._show_evidence(model, image, neuron)
         self.bars.bars = [
             (c, coding.classes[c], float(merits[c])) for c in sorted(ranking[:_MOST_BARS])
         ]
@@ -134,9 +69,27 @@ class Explanation(QWidget):
         bias = model.weights[neuron, -1] * features.bias_value
         votes = " The bars are votes." if coding.pairwise else ""
         self.verdict.setText(
-            f"Read as {reading}{label}. {coding.title(neuron)}: pixels {short(parts.sum(), 3)}, "
+            f"Read as {reading}{label}. {coding.title(neuron)}: evidence {short(evidence, 3)}, "
             f"bias {short(bias, 3)}, score {short(scores[0, neuron], 3)}.{votes}"
         )
+
+    def _show_evidence(self, model: Model, image: Array, neuron: int) -> float:
+        """Each input times its weight; returns their sum."""
+        features = model.features
+        layout = features.image_inputs.layout if features.image_inputs else image.shape
+        received = features.values(image.reshape(1, -1))
+        weights = model.weights[neuron, :-1]
+        parts = weights * features.fed(received)[0, :-1]
+        seen = "raw input" if features.standardised else "input"
+        ghost = ghost_of(features.image_inputs, image[None])
+        self.grid.display(
+            [
+                Tile(0, 0, received.reshape(layout), seen, ghost=ghost),
+                Tile(0, 1, weights.reshape(layout), "weights", own_scale=True),
+                Tile(0, 2, parts.reshape(layout), "evidence", ghost=ghost),
+            ]
+        )
+        return float(parts.sum())
 
 
 def _merits(model: Model, scores: Array) -> Array:

@@ -14,9 +14,10 @@ from slp_gui.ui.digits.confusion import ConfusionGrid
 from slp_gui.ui.digits.explanation import Explanation
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
+from slp_gui.ui.widgets import theme
 from slp_gui.ui.widgets.basic import column, described, label, row, shared
 from slp_gui.ui.widgets.grid_model import Index
-from slp_gui.ui.widgets.tiles import picture
+from slp_gui.ui.widgets.heat import picture
 
 _THUMBNAIL = 42
 _ROOT = QModelIndex()
@@ -66,7 +67,7 @@ class Gallery(QListView):
 class Mistakes(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.matrix, self.explanation = ConfusionGrid(), Explanation()
+        self.matrix, self.explanation = ConfusionGrid(), Explanation(self, colour_bar=True)
         self.heading = label(wrap=True)
         self.heading.setAccessibleName("Chosen cell")
         self.gallery = Gallery("Images of the cell", "Click an image to see its scores")
@@ -74,7 +75,10 @@ class Mistakes(View):
         self.matrix.chosen.connect(self._choose)
         self.gallery.selectionModel().currentChanged.connect(lambda *_: self._explain())
         top = shared(row(self.matrix, column(self.heading, self.gallery), margin=4), 4, 3)
-        self.setLayout(shared(column(top, self.explanation), 3, 2))
+        why = self.explanation
+        why.verdict.setContentsMargins(theme.GAP, 0, theme.GAP, 0)
+        below = column(why.verdict, shared(row(why.grid, why.bars), 3, 1), gap=2)
+        self.setLayout(shared(column(top, shared(below, 0, 1)), 3, 2))
 
     def _choose(self, truth: int, predicted: int) -> None:
         self._cell = (truth, predicted)

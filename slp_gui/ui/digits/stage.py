@@ -1,10 +1,9 @@
-"""The middle of the Digits tab: the weight images, the mistakes, or the drawing pad."""
+"""The middle of the Digits tab: the weight images, or the mistakes."""
 
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from slp_gui.experiment.text import captions
-from slp_gui.ui.digits.drawing import Drawing
 from slp_gui.ui.digits.heatmaps import Heatmaps
 from slp_gui.ui.digits.mistakes import Mistakes
 from slp_gui.ui.files.pictures import Figure
@@ -15,19 +14,14 @@ from slp_gui.ui.widgets.basic import ButtonRow, Choice, boxed, column, paint_car
 _VIEWS = {
     "weights": ("Weights", "Each neuron's weights as an image"),
     "mistakes": ("Mistakes", "The confusion matrix and the images behind each cell"),
-    "draw": ("Draw", "Draw a digit and see how it is read"),
 }
 
 
 class DigitsStage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.heatmaps, self.mistakes, self.drawing = (
-            Heatmaps(session),
-            Mistakes(session),
-            Drawing(session),
-        )
-        self._views = dict(zip(_VIEWS, (self.heatmaps, self.mistakes, self.drawing), strict=True))
+        self.heatmaps, self.mistakes = Heatmaps(session), Mistakes(session)
+        self._views = dict(zip(_VIEWS, (self.heatmaps, self.mistakes), strict=True))
         self.switch = ButtonRow(_VIEWS, self._choose_view)
         self.shown = Choice(
             "Show",

@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from slp_gui import APP_NAME
 from slp_gui.core.errors import Unclear, Watch
 from slp_gui.core.textbooks import NO_TEXTBOOK
-from slp_gui.data.images.assembly import transposed
-from slp_gui.data.images.sets import ImageSource
+from slp_gui.data.images.sets import adapted
 from slp_gui.data.tables.building import TableUse
 from slp_gui.data.tables.formats import open_table, table_from_text
 from slp_gui.data.tables.table import GUESSED, Table
@@ -149,16 +148,14 @@ class FileActions:
             document.edit("change the columns", lambda e: e.with_table(*loaded), Change.OTHER_DATA)
 
     def _preview_images(self, images: ImageSet) -> bool:
-        preview = ImagePreview(self._window, images.dataset)
-        accepted, transpose = preview.exec(), preview.transpose.isChecked()
+        preview = ImagePreview(self._window, images)
+        accepted, stored, source = preview.exec(), preview.stored, preview.source
         preview.deleteLater()
-        dataset = images.dataset if accepted else None
-        if accepted and transpose:
-            dataset = wait_for(self._window, "Transposing", lambda _: transposed(images.dataset))
-        if dataset is None:
+        if not accepted:
             return False
-        return self._take_up(
-            presets.for_images(dataset, ImageSource(images.path, transpose)), Origin()
+        dataset = wait_for(self._window, "Opening", lambda _: adapted(stored, source))
+        return dataset is not None and self._take_up(
+            presets.for_images_in_window(dataset, source), Origin()
         )
 
     def _take_up(self, experiment: Experiment, origin: Origin, *, unsaved: bool = False) -> bool:

@@ -33,14 +33,16 @@ PAGES = {
     "sweep": Page("Sweep", "Try many values of one or two settings", "study"),
     "result": Page("Result", "How the run came out", "result"),
     "repeat": Page("Repeat", "Run it many times, and see the spread", "study"),
+    "draw": Page("Draw", "Draw a digit, see how it is read, and teach it your hand", "draw"),
 }
 """In the order of their keys, from Alt+1."""
-_TABS = ("result", "curves", "step", "weights", "points", "study")
+_TABS = ("draw", "result", "curves", "step", "weights", "points", "study")
 _STUDY = ("Study", "Many runs at once")
 _STUDIES = {name: (page.title, page.tip) for name, page in PAGES.items() if page.tab == "study"}
 
 
 def _built(name: str, session: Session) -> View:
+    from slp_gui.ui.digits.drawing import DrawPage
     from slp_gui.ui.inspector import compare, curves, points, repeat, result, step, sweep, weights
 
     kinds: dict[str, Callable[[Session], View]] = {
@@ -52,6 +54,7 @@ def _built(name: str, session: Session) -> View:
         "sweep": sweep.SweepPage,
         "repeat": repeat.RepeatPage,
         "result": result.ResultPage,
+        "draw": DrawPage,
     }
     return kinds[name](session)
 
@@ -60,7 +63,8 @@ class Inspector(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(accessibleName="Inspector")
         self._session = session
-        self.names = [name for name in PAGES if name != "points" or not session.experiment.images]
+        absent, first = ("points", "draw") if session.experiment.images else ("draw", "curves")
+        self.names = [name for name in PAGES if name != absent]
         self.tabs = [tab for tab in _TABS if tab in self.names or tab == "study"]
         self.bar = tab_bar("Inspector pages")
         for tab in self.tabs:
@@ -73,7 +77,7 @@ class Inspector(QWidget):
         self._study = next(iter(_STUDIES))
         self._stack = QStackedWidget()
         self.setLayout(column(self.bar, row(self.studies, None), self._stack, grow=self._stack))
-        self.bar.setCurrentIndex(self.tabs.index("curves"))
+        self.bar.setCurrentIndex(self.tabs.index(first))
         self.bar.currentChanged.connect(self._open_current)
         session.rows_wanted.connect(self._list_rows)
 

@@ -104,15 +104,15 @@ class StepPage(View):
 
     def _draw_images(self, moment: Moment | None, step: Step | None) -> None:
         """Of the neuron on show, or else of the one that this step moves most."""
-        shape = moment.problem.dataset.image_shape if moment else None
-        if not (moment and shape and step):
+        inputs = moment.problem.features.image_inputs if moment else None
+        if not (moment and inputs and step):
             self.images.display([])
             return
         problem, settings, neuron = moment.problem, moment.run.settings, moment.neuron
         if neuron is None:
             neuron = int(np.argmax(np.abs(step.errors) + 1e-9 * (step.targets > 0)))
-        before, after = (w[neuron, :-1].reshape(shape) for w in (step.before, step.after))
-        image = problem.values[step.row].reshape(shape)
+        before, after = (w[neuron, :-1].reshape(inputs.layout) for w in (step.before, step.after))
+        image = problem.values[step.row].reshape(inputs.layout)
         amount = (
             0.0
             if step.refused or settings.batched

@@ -92,4 +92,6 @@ class TryRow(QFrame):
             return
         name, shares = answers.classes[0], answers.probabilities
         sureness = "" if shares is None else f", {percent(shares[0])} sure"
-        self.answer.setText(f"Class {name}{sureness}" if len(name) < 3 else name + sureness)
+        self.answer.setText(
+            f"Class {name}{sureness}" if name.lstrip("+-").isdecimal() else name + sureness
+        )

@@ -104,11 +104,12 @@ class WeightsPage(View):
         fit_height(self.table, min(len(names), _MOST_LINES))
 
     def _pair(self, moment: Moment) -> tuple[int, int]:
-        names, shape = moment.problem.features.fed_names, moment.problem.dataset.image_shape
+        names, inputs = moment.problem.features.fed_names, moment.problem.features.image_inputs
         if names != self._names:
             self._names, first = names, (0, 1)
-            if shape:
-                first = (shape[0] // 2 * shape[1] + shape[1] // 2, len(names) - 1)
+            if inputs:
+                middle = np.ravel_multi_index([side // 2 for side in inputs.layout], inputs.layout)
+                first = (int(middle), len(names) - 1)
             for axis, index in zip(self.axes, first, strict=True):
                 axis.offer(dict(enumerate(names)))
                 axis.display(index)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
@@ -10,17 +9,21 @@ from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPai
 from PySide6.QtWidgets import QWidget
 
 from slp_gui.core.dataset import Array
+from slp_gui.core.image_inputs import SIDES
 from slp_gui.core.numbers import short
 from slp_gui.ui.widgets import theme
 from slp_gui.ui.widgets.fitting import fitted
+from slp_gui.ui.widgets.heat import colour_limit, picture
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
 @dataclass(frozen=True, eq=False)
 class Tile:
-    """image: uint8 pixels, signed numbers, or None for a heading. `neuron` makes it clickable.
+    """image: uint8 inputs, signed numbers, or None for a heading. `neuron` makes it clickable.
     own_scale: it is scaled by itself, not with the other tiles.
+    samples: (count, height, width) images to show beside the caption.
+    ghost: pixels that shine faintly through strokes, to show where on the image those lie.
     """
 
     row: int
@@ -30,32 +33,34 @@ class Tile:
     neuron: int | None = None
     span: int = 1
     own_scale: bool = False
+    samples: Array | None = None
+    ghost: Array | None = None
 
 
-@cache
-def _colours(stops: tuple[str, ...]) -> list[int]:
-    """255 shades, so that the middle one is exactly zero's."""
-    ends = np.array([QColor(stop).getRgb() for stop in stops])
-    places = np.linspace(0, 254, len(stops))
-    red, green, blue = (np.interp(np.arange(255), places, ends[:, i]).astype(int) for i in range(3))
-    return (0xFF000000 | red << 16 | green << 8 | blue).tolist()
+def _is_signed(tile: Tile) -> bool:
+    return tile.image is not None and tile.image.dtype != np.uint8
 
 
-def picture(image: Array, limit: float = 1.0) -> QImage:
-    height, width = image.shape
-    if image.dtype == np.uint8:
-        return QImage(image.tobytes(), width, height, width, QImage.Format.Format_Grayscale8).copy()
-    levels = np.rint(127 + 127 * np.clip(image / limit, -1, 1)).astype(np.uint8)
-    result = QImage(levels.tobytes(), width, height, width, QImage.Format.Format_Indexed8).copy()
-    result.setColorTable(_colours(theme.current().diverging))
-    return result
+def _paint_ghost(painter: QPainter, ghost: Array, area: QRectF) -> None:
+    height, width = ghost.shape
+    mask = QImage(ghost.tobytes(), width, height, width, QImage.Format.Format_Indexed8).copy()
+    grey = QColor(theme.current().text).rgb() & 0xFFFFFF
+    mask.setColorTable([level // 4 << 24 | grey for level in range(256)])
+    painter.drawImage(area, mask)
 
 
-def _largest(images: Sequence[Array]) -> float:
-    return (
-        max([float(np.abs(image).max()) for image in images if image.dtype != np.uint8] + [0])
-        or 1.0
-    )
+def _paint_samples(painter: QPainter, caption: str, samples: Array, tile: QRectF) -> None:
+    """Below a tile: its caption, and as many samples as there is then room for."""
+    metrics = painter.fontMetrics()
+    side = 1.35 * metrics.height()
+    strip = QRectF(tile.left(), tile.bottom() + 3, tile.width(), side)
+    caption = fitted(metrics, caption, strip.width(), rounding=True)
+    painter.drawText(strip, Qt.AlignmentFlag.AlignVCenter, caption)
+    room = strip.width() - metrics.horizontalAdvance(caption) - theme.TIGHT
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    for place, sample in enumerate(samples[: max(int(room // side), 0)], 1):
+        area = QRectF(strip.right() - place * side + 1, strip.top(), side - 1, side - 1)
+        painter.drawImage(area, picture(sample))
 
 
 class TileGrid(QWidget):
@@ -72,23 +77,29 @@ class TileGrid(QWidget):
 
     def display(self, tiles: Sequence[Tile], selected: int | None = None) -> None:
         self.tiles, self._selected = tiles, selected
-        self.limit = _largest([t.image for t in tiles if t.image is not None and not t.own_scale])
+        scaled_together = [t.image for t in tiles if t.image is not None and not t.own_scale]
+        self.limit = colour_limit(scaled_together)
         choosable = any(tile.neuron is not None for tile in tiles)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if choosable else Qt.FocusPolicy.NoFocus)
         self.update()
 
     def areas(self) -> list[QRectF]:
         """Where each tile's image is. Its caption goes below, unless the tiles are too small."""
-        shapes = [tile.image.shape for tile in self.tiles if tile.image is not None]
-        if not shapes:
+        images = [tile.image for tile in self.tiles if tile.image is not None]
+        if not images:
             return []
-        (height, width), line = shapes[0], self.fontMetrics().height()
+        # Edge directions have a square grid whatever the image's shape, so pixels come first.
+        height, width = min(images, key=np.ndim).shape[:2]
+        line = self.fontMetrics().height()
         rows = max(tile.row + tile.span for tile in self.tiles)
         columns = max(tile.column + tile.span for tile in self.tiles)
-        room = self._room
+        room, gap = self._room, theme.GAP if columns <= 6 else theme.TIGHT
         below = line * (0.8 if rows > 5 else 1) + 3 if self._captioned(rows) else 2
+        if self._shows_samples:
+            below += line
         scale = max(
-            0.01, min((room.width() / columns - 4) / width, (room.height() / rows - below) / height)
+            0.01,
+            min((room.width() / columns - gap) / width, (room.height() / rows - below) / height),
         )
         across = min(room.width() / columns, max(scale * width + 26, self._caption_room))
         pitch = QPointF(across, scale * height + below)
@@ -110,9 +121,19 @@ class TileGrid(QWidget):
     def _captioned(self, rows: int) -> bool:
         return self._room.height() / rows >= 2.2 * self.fontMetrics().height()
 
+    @property
+    def _shows_samples(self) -> bool:
+        """Only under tiles that are large enough."""
+        rows = max(tile.row for tile in self.tiles) + 1
+        roomy = self._room.height() / rows >= 7 * self.fontMetrics().height()
+        return roomy and self.tiles[0].samples is not None
+
     def _paint_caption(self, painter: QPainter, tile: Tile, area: QRectF) -> None:
         """An enlarged tile has no neighbour beside its caption."""
         metrics = painter.fontMetrics()
+        if tile.samples is not None and self._shows_samples:
+            _paint_samples(painter, tile.caption, tile.samples, area)
+            return
         width = max(area.width() + 10, self._caption_room - theme.TIGHT)
         if tile.span > 1:
             width = max(width, min(metrics.horizontalAdvance(tile.caption), 2 * area.width()))
@@ -151,8 +172,11 @@ class TileGrid(QWidget):
         column = min(
             int((pointer.x() - area.left()) / area.width() * image.shape[1]), image.shape[1] - 1
         )
-        value = image[row, column] / (255 if image.dtype == np.uint8 else 1)
-        return f"row {row}, column {column}: {short(value)}"
+        values = image[row, column] / (255 if image.dtype == np.uint8 else 1)
+        if image.ndim == 2:
+            return f"row {row}, column {column}: {short(values)}"
+        side = int(np.abs(values).argmax())
+        return f"strongest here: {SIDES[side]} edge {row},{column}: {short(values[side])}"
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         look, line = theme.current(), self.fontMetrics().height()
@@ -169,10 +193,9 @@ class TileGrid(QWidget):
                 if tile.image is None:
                     painter.drawText(area, _CENTRED, tile.caption)
                     continue
-                painter.drawImage(
-                    area,
-                    picture(tile.image, _largest([tile.image]) if tile.own_scale else self.limit),
-                )
+                self._paint_image(painter, tile.image, area, own_scale=tile.own_scale)
+                if tile.ghost is not None:
+                    _paint_ghost(painter, tile.ghost, area)
                 if tile.span > 1 or self._captioned(rows):
                     self._paint_caption(painter, tile, area)
                 chosen = tile.neuron is not None and tile.neuron == self._selected
@@ -185,13 +208,22 @@ class TileGrid(QWidget):
                 painter.drawRect(area)
             painter.setPen(look.text)
             painter.setFont(self.font())
-            if self._has_bar and self.tiles:
+            if self._has_bar and any(_is_signed(tile) for tile in self.tiles):
                 self._paint_bar(painter, line)
                 painter.drawText(
                     QRect(12, self.height() - line - 2, self.width(), line),
                     0,
                     self.value_under_pointer,
                 )
+
+    def _paint_image(
+        self, painter: QPainter, image: Array, area: QRectF, *, own_scale: bool
+    ) -> None:
+        """Pixels stay crisp squares, unless they have to shrink."""
+        shown = picture(image, colour_limit([image]) if own_scale else self.limit)
+        smooth = image.ndim == 3 or shown.width() > area.width() / 2
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+        painter.drawImage(area, shown)
 
     def _paint_bar(self, painter: QPainter, line: int) -> None:
         bar = QRectF(

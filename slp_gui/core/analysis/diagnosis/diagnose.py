@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from slp_gui.core.analysis.diagnosis import (
     gradual,
+    images,
     many_classes,
     overfitting,
     perceptron,
@@ -38,7 +39,7 @@ def diagnose(
     case = Case(run, state, book, neuron, watch)
     finding = overfitting.with_overfitting_named(case, _main_finding(case))
     finding = troubles.with_poor_result_named(case, finding)
-    finding = overfitting.with_unseen_rows_first(case, finding)
+    finding = images.with_next_step(case, overfitting.with_unseen_rows_first(case, finding))
     if case.neuron is not None and run.problem.neurons > 1:
         title = run.problem.coding.title(case.neuron)
         finding = replace(finding, sentence=f"{title} — {finding.sentence}")
