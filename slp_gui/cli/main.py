@@ -16,6 +16,7 @@ from slp_gui.core.model import Model
 from slp_gui.data.files import check_writable
 from slp_gui.data.spreadsheet import write_rows
 from slp_gui.data.tables.formats import open_table
+from slp_gui.experiment.card import NO_CARD
 from slp_gui.experiment.code.languages import LANGUAGES
 from slp_gui.experiment.experiment import Experiment, Progress
 from slp_gui.experiment.format.archive import open_archive
@@ -25,6 +26,7 @@ from slp_gui.experiment.format.writer import save
 from slp_gui.experiment.image_prediction import ImagePrediction, predict_images
 from slp_gui.experiment.prediction import Prediction, predict, reading_for
 from slp_gui.experiment.repeat.study import RUNS_LIMIT
+from slp_gui.experiment.teaching.marking import marked
 
 
 def _check_target(path: Path, experiment: Experiment, force: bool) -> None:
@@ -40,7 +42,8 @@ def _check_target(path: Path, experiment: Experiment, force: bool) -> None:
     except InputError as error:
         raise InputError(f"{error} To replace it, add --force.") from error
     pinned = [pin.settings for pin in experiment.pins]
-    if old.note not in ("", experiment.note) or any(pin.settings not in pinned for pin in old.pins):
+    other_card = old.note not in ("", experiment.note) or old.card not in (NO_CARD, experiment.card)
+    if other_card or any(pin.settings not in pinned for pin in old.pins):
         raise InputError(
             f"{path} holds another experiment's note or pins. To replace it, add --force."
         )
@@ -94,7 +97,11 @@ def _code(options: argparse.Namespace) -> None:
     print(source_of(_model_in(options.model)), end="")
 
 
-_COMMANDS = {"train": _train, "predict": _predict, "code": _code}
+def _mark(options: argparse.Namespace) -> None:
+    write_rows(sys.stdout, marked(options.handout, options.files), end="\n")
+
+
+_COMMANDS = {"train": _train, "predict": _predict, "code": _code, "mark": _mark}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

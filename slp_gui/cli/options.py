@@ -103,6 +103,9 @@ def parser() -> argparse.ArgumentParser:
     predict.add_argument("rows", metavar="ROWS", type=Path, nargs="+", help="a table, or images")
     _add_reading(predict)
     code.add_argument("--language", choices=list(LANGUAGES), type=str.casefold, default="python")
+    mark = command("mark", help="print a row of CSV for each returned handout")
+    mark.add_argument("handout", metavar="HANDOUT.slp", type=Path)
+    mark.add_argument("files", metavar="FILE", type=Path, nargs="+", help="a file, or a folder")
     return top
 
 

@@ -13,6 +13,7 @@ from slp_gui.core.learning.course import Course
 from slp_gui.core.learning.run import Ending
 from slp_gui.core.settings import SETTINGS, next_seed
 from slp_gui.experiment import comparison
+from slp_gui.experiment.card import Card
 from slp_gui.experiment.experiment import Experiment, Pin, Progress
 from slp_gui.experiment.frame import Frame
 from slp_gui.experiment.undo import Edition, Origin, UndoStack
@@ -234,16 +235,19 @@ class Document:
         self.change(seed=next_seed(self.experiment.settings.seed, 1))
 
     def set_note(self, note: str) -> None:
-        done = self.undo_stack.done
-        typing = bool(done) and done[-1][1].experiment.note != self.experiment.note
-        joined = typing and done[-1][1].origin is self.origin and not self.undo_stack.undone
-        self.edit(
-            "edit the note",
-            lambda old: old.with_note(note),
-            Change.SAME_RUN,
-            handmade=True,
-            joined=joined,
-        )
+        self._type("edit the note", lambda old: old.with_note(note))
+
+    def fill_in(self, card: Card) -> None:
+        """A student types a name or an answer."""
+        self._type("fill in the handout", lambda old: old.with_card(card))
+
+    def _type(self, title: str, make: Edit) -> None:
+        """Key after key is one edit."""
+        stack, joined = self.undo_stack, False
+        if stack.done and not stack.undone:
+            last_title, before = stack.done[-1]
+            joined = last_title == title and before.origin is self.origin
+        self.edit(title, make, Change.SAME_RUN, handmade=True, joined=joined)
 
     def pin(self) -> None:
         self._add_pins("pin the run", (Pin(self.experiment.settings, self.progress.course),))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from slp_gui.core.dataset import Array, Dataset
@@ -15,6 +16,7 @@ from slp_gui.core.settings import Settings
 from slp_gui.data.generators import Draw, Recipe
 from slp_gui.data.images.sets import ImageSource
 from slp_gui.data.tables.building import TableUse
+from slp_gui.experiment.card import LONGEST_ANSWER, LONGEST_LINE, MOST_ITEMS, NO_CARD, Card
 
 MAX_PINS = 12
 REAL_TABLE_ROWS = 50
@@ -67,6 +69,7 @@ class Experiment:
     table: where the rows came from, with its columns' roles, for as long as they are unedited.
     is_classic: it is the classic viewer, or was made from it.
     images: where an image set is kept; it is saved by reference.
+    note: the text of its card.
     progress: a run to replay on opening. An open `Document` keeps it apart.
     """
 
@@ -78,6 +81,7 @@ class Experiment:
     table: TableUse | None = None
     is_classic: bool = False
     note: str = ""
+    card: Card = NO_CARD
     pins: tuple[Pin, ...] = ()
     progress: Progress | None = None
 
@@ -90,6 +94,15 @@ class Experiment:
     def is_real_table(self) -> bool:
         """Whether it is a table too long to be an exercise."""
         return self.table is not None and len(self.dataset.y) >= REAL_TABLE_ROWS
+
+    @property
+    def has_card(self) -> bool:
+        return bool(self.note) or self.card != NO_CARD
+
+    @property
+    def withholds(self) -> bool:
+        """Whether it is a handout that shows no diagnosis, proof or true line."""
+        return self.card.handout is not None and self.card.handout.withheld
 
     def dataset_for(self, seed: int) -> Dataset:
         """The points that this seed gives: new ones, where a recipe generates them at random."""
@@ -134,8 +147,9 @@ class Experiment:
     def with_recipe(self, recipe: Recipe) -> "Experiment":
         draw = Draw(recipe, self.settings.seed)
         settings = self.settings.fitted_to(draw.dataset, self.dataset)
+        true_line = None if self.withholds else draw.true_line
         return replace(
-            self._on(draw.dataset), settings=settings, recipe=recipe, true_line=draw.true_line
+            self._on(draw.dataset), settings=settings, recipe=recipe, true_line=true_line
         )
 
     def as_pinned(self, pin: Pin) -> "Experiment":
@@ -152,6 +166,17 @@ class Experiment:
         if len(note) > MAX_NOTE_LENGTH:
             raise InputError(f"A note holds up to {MAX_NOTE_LENGTH:,} characters.")
         return replace(self, note=note)
+
+    def with_card(self, card: Card) -> "Experiment":
+        """A card that a saved file could not hold is refused."""
+        try:
+            msgspec.convert(msgspec.to_builtins(card), Card)
+        except msgspec.ValidationError as error:
+            raise InputError(
+                f"A card holds up to {MOST_ITEMS} steps and as many questions, with "
+                f"{LONGEST_LINE:,} characters in a line and {LONGEST_ANSWER:,} in an answer."
+            ) from error
+        return self if card == self.card else replace(self, card=card)
 
     def run(self, problem: Problem | None = None) -> Run:
         """Its run, not yet trained. `problem` is reused if it serves."""

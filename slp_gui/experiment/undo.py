@@ -28,7 +28,7 @@ class Origin:
 
 @dataclass(frozen=True, eq=False)
 class Edition:
-    """number: identifies the content. handmade: it holds points, weights, pins or a note."""
+    """number: identifies the content. handmade: it holds points, weights, pins or a card."""
 
     experiment: Experiment
     progress: Progress

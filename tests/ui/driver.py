@@ -46,11 +46,13 @@ class User:
         self.messages, self.answers, self.on_dialog, self.path = [], [], None, None
         for chooser in ("getOpenFileName", "getSaveFileName"):
             monkeypatch.setattr(QFileDialog, chooser, lambda *_: (str(self.path or ""), ""))
-        monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(self.path or ""))
+        monkeypatch.setattr(
+            QFileDialog, "getExistingDirectory", lambda *_: str(self.folder or self.path or "")
+        )
         self._watcher = QTimer(interval=2)
         self._watcher.timeout.connect(self._answer)
         self._watcher.start()
-        self.window = None
+        self.window = self.folder = None
 
     def launch(self, path=None):
         self.window = MainWindow()

@@ -4,7 +4,6 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLabel, QWidget
 
-from slp_gui.experiment.lessons import lessons
 from tests.ui.driver import breathe
 from tests.ui.reading import faults, texts
 
@@ -53,7 +52,7 @@ def plane_screens(user, folder):
 
 
 def digit_screens(user):
-    user.menu(list(lessons())[-1]).settle().choose("Classes", "All: one-vs-rest")
+    user.menu("Digits 2 and 3").settle().choose("Classes", "All: one-vs-rest")
     user.type("Epochs", "2").finish()
     yield from pages(user, "ten digits")
     user.click("Mistakes").drag(QPoint(40, 20), QPoint(45, 90), on=user.page("Draw").pad)

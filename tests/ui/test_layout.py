@@ -5,7 +5,7 @@ import re
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QApplication
 
-from slp_gui.experiment.lessons import lessons
+from slp_gui.experiment.teaching.lessons import titles
 from slp_gui.ui.shell.help_dialogs import MANUAL_PAGES, Manual
 from slp_gui.ui.widgets.focus_ring import FocusRing
 from tests.ui.driver import wait
@@ -27,9 +27,8 @@ def test_the_first_screen_shows_the_untrained_neuron_and_leads_to_the_lessons(us
     assert (len(drawn(user, "mistakes")), len(drawn(user, "learned"))) == (wrong, 2)
     assert "Press Train" in user.text("Diagnosis")
     assert "epoch" not in words(user)
-    titles = list(lessons())
-    assert user.click("Start the lessons").settle().text("Card title") == titles[0]
-    assert user.click("Next lesson").settle().text("Card title") == titles[1]
+    assert user.click("Start the lessons").settle().text("Card title") == titles()[0]
+    assert user.click("Next").settle().text("Card title") == titles()[1]
 
 
 def test_train_never_shifts_and_the_four_settings_stay_in_view(user):

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from slp_gui.experiment.lessons import lessons
+from slp_gui.experiment.teaching.lessons import titles
 from slp_gui.ui.widgets import style, theme
 from tests.ui.test_plane import colour_at
 
@@ -85,11 +85,11 @@ def test_large_text_reaches_every_control(user):
 
 
 def test_each_lesson_opens_whole_in_a_panel_that_covers_nothing(user):
-    for title in lessons():
-        note = user.menu(title).settle().find("Note")
-        assert note.toPlainText() == user.session.experiment.note != ""
-        assert note.verticalScrollBar().maximum() == 0, title
-        assert user.tab.note.geometry().bottom() < user.tab.inspector.geometry().top()
+    for title in titles():
+        note = user.menu(title).settle().find("Card text")
+        assert note.text() == user.session.experiment.note != ""
+        assert user.tab.card.scroller.verticalScrollBar().maximum() == 0, title
+        assert user.tab.card.geometry().bottom() < user.tab.inspector.geometry().top()
         assert (user.document.origin.path, user.session.frame.trouble) == (None, "")
 
 

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 from slp_gui.core.learning.run import Run
 from slp_gui.core.numbers import percent
 from slp_gui.data.spreadsheet import point_rows, write_csv
-from slp_gui.experiment.lessons import lessons
+from slp_gui.experiment.teaching.lessons import titles
 from tests.samples import DEGENERATE, clouds, idx_folder
 from tests.ui.driver import LEFT, Button, accept, breathe, wait
 from tests.ui.test_looks import controls
@@ -173,7 +173,7 @@ class Monkey:
 
     def menu(self):
         names = [
-            *lessons(),
+            *titles(),
             "Note",
             "Large text",
             "Classic dark",

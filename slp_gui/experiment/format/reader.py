@@ -42,6 +42,7 @@ def load(path: Path, watch: Watch = unwatched) -> Experiment:
             table=read_use(archive, stored.table) if stored.table else None,
             is_classic=stored.classic,
             note=stored.note,
+            card=stored.card,
             pins=tuple(Pin(pin.settings, _course(archive, pin.course)) for pin in stored.pins),
             progress=_progress(archive, stored.run) if stored.run else None,
         )

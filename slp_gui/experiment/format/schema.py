@@ -12,6 +12,7 @@ from slp_gui.core.settings import SETTINGS, Settings
 from slp_gui.data.generators import PARAMETERS
 from slp_gui.data.images.pictures import LARGEST_SIDE
 from slp_gui.data.tables.roles import Roles
+from slp_gui.experiment.card import NO_CARD, Card
 from slp_gui.experiment.experiment import MAX_PINS
 
 SUFFIX = ".slp"
@@ -148,6 +149,7 @@ class StoredExperiment(Struct):
     pins: Annotated[tuple[StoredPin, ...], Meta(max_length=MAX_PINS)]
     run: StoredRun | None
     classic: bool = False
+    card: Card = NO_CARD
     model: StoredModel | None = None
     points: StoredPoints | None = None
     table: StoredTableUse | None = None

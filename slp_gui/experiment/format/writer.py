@@ -112,6 +112,7 @@ class _Writer:
             version=schema.VERSION,
             written_by=f"{APP_NAME} {__version__}",
             note=experiment.note,
+            card=experiment.card,
             settings=experiment.settings,
             recipe=schema.StoredRecipe(recipe.kind, dict(recipe.changes)) if recipe else None,
             true_line=experiment.true_line,

@@ -36,7 +36,8 @@ def sentences(series: Series) -> list[str]:
     if unfinished and settings.rule.mistake_driven and settings.epochs:
         found.append(f"The epoch limit cut {count(unfinished, 'run')} short.")
     updates = series.values("updates", runs)
-    if updates is not None and (bound := series.mistake_bound):
+    bound = None if series.experiment.withholds else series.mistake_bound
+    if updates is not None and bound:
         found.append(
             f"The mistake bound is {math.floor(bound + 1e-6):,}; "
             f"the longest run made {count(int(updates.max()), 'update')}."

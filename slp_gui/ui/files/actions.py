@@ -21,8 +21,8 @@ from slp_gui.experiment.format.archive import fingerprint
 from slp_gui.experiment.format.reader import load
 from slp_gui.experiment.format.schema import SUFFIX
 from slp_gui.experiment.format.writer import save
-from slp_gui.experiment.lessons import lessons
 from slp_gui.experiment.opening import ImageSet, open_path
+from slp_gui.experiment.teaching.lessons import lesson
 from slp_gui.experiment.undo import Origin
 from slp_gui.ui import preferences
 from slp_gui.ui.files import dialogs, recovery
@@ -64,6 +64,14 @@ def _write(experiment: Experiment, path: Path, watch: Watch) -> str | None:
     return fingerprint(path)
 
 
+def _moves_on(document: Document, origin: Origin) -> bool:
+    """From one lesson to another, with nothing worth a question. Undo leads back all the same."""
+    left = document.origin
+    if origin.lesson is None or left.lesson is None or not left.built_in:
+        return False
+    return not lesson(left.lesson).has_been_added_to(document.experiment)
+
+
 class FileActions:
     def __init__(self, window: QWidget, tabs: Tabs) -> None:
         self._window, self._tabs = window, tabs
@@ -92,12 +100,12 @@ class FileActions:
             _remember(path)
 
     def open_lesson(self, number: int) -> None:
-        self.take_up_preset(partial(load, list(lessons().values())[number]), number)
+        self.take_up_preset(lesson(number).experiment, number)
 
-    def take_up_preset(self, make: Callable[[], Experiment], lesson: int | None = None) -> None:
-        """A preset or a lesson has no file, so that Save never writes over it."""
+    def take_up_preset(self, make: Callable[[], Experiment], number: int | None = None) -> None:
+        """A preset, or lesson `number`. It has no file, so that Save never writes over it."""
         if experiment := wait_for(self._window, "Opening", lambda _watch: make()):
-            self._take_up(experiment, Origin(built_in=True, lesson=lesson))
+            self._take_up(experiment, Origin(built_in=True, lesson=number))
 
     def paste(self) -> None:
         clipboard = QApplication.clipboard().mimeData()
@@ -160,7 +168,7 @@ class FileActions:
 
     def _take_up(self, experiment: Experiment, origin: Origin, *, unsaved: bool = False) -> bool:
         document = self._tabs.document_for(experiment)
-        if document and document.holds_work:
+        if document and document.holds_work and not _moves_on(document, origin):
             if not self.may_discard(document):
                 return False
             if origin.path and not unsaved and fingerprint(origin.path) != origin.fingerprint:

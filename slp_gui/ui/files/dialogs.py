@@ -41,16 +41,14 @@ def _remembered(name: str) -> Path | None:
     return Path(name) if name else None
 
 
-def choose_file(parent: QWidget) -> Path | None:
+def choose_file(parent: QWidget, title: str = "Open") -> Path | None:
     endings = " ".join(f"*{suffix}" for suffix in (".slp", *SUFFIXES, *_OTHER_SUFFIXES))
     kinds = f"Experiments, tables and image sets ({endings});;All files (*)"
-    return _remembered(QFileDialog.getOpenFileName(parent, "Open", str(_folder()), kinds)[0])
+    return _remembered(QFileDialog.getOpenFileName(parent, title, str(_folder()), kinds)[0])
 
 
-def choose_folder(parent: QWidget) -> Path | None:
-    return _remembered(
-        QFileDialog.getExistingDirectory(parent, "Open a folder of images", str(_folder()))
-    )
+def choose_folder(parent: QWidget, title: str = "Open a folder of images") -> Path | None:
+    return _remembered(QFileDialog.getExistingDirectory(parent, title, str(_folder())))
 
 
 def choose_target(

@@ -96,6 +96,13 @@ class Inspector(QWidget):
         tab = self.tabs[self.bar.currentIndex()]
         self.page(tab if tab in PAGES else self._study)
 
+    @property
+    def front(self) -> View | None:
+        return next((page for page in self._pages.values() if page.isVisible()), None)
+
+    def is_showing(self, name: str) -> bool:
+        return name in self._pages and self._pages[name].isVisible()
+
     def page(self, name: str) -> View:
         """Bring the page to the front."""
         if name not in self._pages:

@@ -57,7 +57,7 @@ class RepeatPage(View):
         self.runs = described(
             QLineEdit("10" if session.experiment.images else "1,000"), "Runs", "Up to 100,000"
         )
-        self.runs.returnPressed.connect(self._begin)
+        self.runs.returnPressed.connect(self.begin)
         self.start = button("Start repeats", "Run the experiment that many times", self._toggle)
         self.export = button("Export…", "Save the runs as CSV", self._export)
         self.new_points = check_box(
@@ -100,9 +100,9 @@ class RepeatPage(View):
         if self._worker.busy:
             self._finish(f"Stopped. {_HINT}")
         else:
-            self._begin()
+            self.begin()
 
-    def _begin(self) -> None:
+    def begin(self) -> None:
         experiment, sizes = self.session.experiment, None
         try:
             runs = int(RUNS_LIMIT.parse(self.runs.text()))

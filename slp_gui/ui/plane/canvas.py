@@ -141,7 +141,8 @@ class Canvas(Plot):
             self._needs_fit, self._typed = self._hides_some(points), False
         if self._needs_fit or (not planar and self._following):
             self._fit(points, planar, frame.experiment.is_classic)
-            self._needs_fit = False
+            # A frame of the former data may still be drawn before the new data's first one.
+            self._needs_fit &= frame.experiment is not self._session.experiment
         settings = frame.experiment.settings
         split = settings.held_out and (settings.held_out, settings.seed, moment is None)
         dotted = (

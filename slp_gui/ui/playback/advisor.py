@@ -83,7 +83,8 @@ class Advisor(QObject):
             self._restart()
 
     def _follow(self) -> None:
-        moment = self._player.frame.moment
+        frame = self._player.frame
+        moment = None if frame.experiment.withholds else frame.moment
         subject = (moment.run, self._document.end_seen, moment.neuron) if moment else None
         if subject != self._subject:
             self._subject = subject

@@ -35,6 +35,9 @@ _WELCOME = Finding(
 )
 
 
+_WITHHELD = Finding("withheld", Tone.NEUTRAL, "This handout leaves the diagnosis to you.")
+
+
 def _tooltip(remedy: Remedy) -> str:
     changes = [
         f"{SETTINGS[name].title.lower()} {SETTINGS[name].kind.describe(value)}"
@@ -91,6 +94,7 @@ class DiagnosisBar(View):
         self._timer.timeout.connect(self.message.hide)
         advisor.changed.connect(self.redraw)
         session.refused.connect(self._tell)
+        session.replaced.connect(self._close_proof)
         session.edited.connect(self._drop_message)
 
     def minimumSizeHint(self) -> QSize:
@@ -112,6 +116,15 @@ class DiagnosisBar(View):
             self.session.advisor.show_proof(False)
         self.redraw()
 
+    def open_proof(self) -> None:
+        self.why.setChecked(True)
+        self.proof.setChecked(True)
+        self.session.advisor.show_proof(True)
+
+    def _close_proof(self) -> None:
+        self.why.setChecked(False)
+        self._toggle_why()
+
     def _apply(self, index: int) -> None:
         if self._finding and index < len(self._finding.remedies):
             self.session.apply(self._finding.remedies[index])
@@ -123,6 +136,8 @@ class DiagnosisBar(View):
     def _finding_for(self, frame: Frame) -> Finding | None:
         if frame.trouble:
             return Finding("trouble", Tone.WARNING, frame.trouble)
+        if frame.experiment.withholds:
+            return _WITHHELD
         if self._is_first_screen(frame):
             return _WELCOME
         advice = self.session.advisor.advice

@@ -31,6 +31,7 @@ from slp_gui.ui.widgets.dialog import Dialog
 
 MANUAL_PAGES = {
     "window.md": "The window",
+    "teaching.md": "Lessons and handouts",
     "rules.md": "What is computed",
     "data.md": "Your own data",
     "command-line.md": "The command line",

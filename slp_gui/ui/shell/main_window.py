@@ -10,6 +10,7 @@ from slp_gui import APP_NAME, paths
 from slp_gui.experiment import presets
 from slp_gui.experiment.document import Document
 from slp_gui.experiment.experiment import Experiment
+from slp_gui.experiment.teaching.lessons import lesson
 from slp_gui.experiment.undo import Origin
 from slp_gui.ui import preferences
 from slp_gui.ui.files import recovery
@@ -77,9 +78,11 @@ class MainWindow(QMainWindow):
             self._add_workspace(tab, experiment)
         self.workspaces[tab].session.document.open(experiment, origin, unsaved=unsaved)
         self.tabs.setCurrentIndex(tab)
-        if experiment.is_real_table:
+        if origin.lesson is not None:
+            self.workspaces[tab].inspector.page(lesson(origin.lesson).page)
+        elif experiment.is_real_table:
             self.workspaces[tab].inspector.page("result")
-        if experiment.note:
+        if experiment.has_card:
             self.columns.open_side()
 
     def adopt(self, copy: recovery.Copy) -> None:

@@ -11,8 +11,9 @@ from slp_gui.core.errors import Watch
 from slp_gui.core.learning.run import Run
 from slp_gui.core.learning.state import State
 from slp_gui.data.spreadsheet import Row, point_rows
-from slp_gui.experiment.lessons import lessons
+from slp_gui.experiment.teaching.lessons import titles
 from slp_gui.experiment.text.tables import curve_rows, weight_rows
+from slp_gui.ui.cards import progress
 from slp_gui.ui.files.actions import FileActions, recent_files
 from slp_gui.ui.files.animation import export_animation
 from slp_gui.ui.files.exports import export_rows
@@ -45,6 +46,10 @@ def _has_run(workspace: Workspace) -> bool:
 
 def _on_plane(workspace: Workspace) -> bool:
     return isinstance(workspace.stage, PlaneStage)
+
+
+def _is_no_handout(workspace: Workspace) -> bool:
+    return workspace.session.experiment.card.handout is None
 
 
 def _has_page(name: str, workspace: Workspace) -> bool:
@@ -99,9 +104,7 @@ class Menus:
         self._file(bar.addMenu("&File"))
         self._edit(bar.addMenu("&Edit"))
         self._run(bar.addMenu("&Run"))
-        menu = bar.addMenu("&Lessons")
-        for number, title in enumerate(lessons()):
-            self._add(menu, f"lesson-{number}", title, partial(shell.files.open_lesson, number))
+        self._lessons(bar.addMenu("&Lessons"))
         self._view(bar.addMenu("&View"))
         menu = bar.addMenu("&Help")
         self._add(menu, "manual", "&Manual", partial(help_dialogs.manual, window), "Ctrl+Shift+H")
@@ -180,6 +183,8 @@ class Menus:
             lambda w: files.save(w.session.document, as_new=True),
             "Ctrl+Shift+S",
         )
+        add(menu, "save-handout", "Save as &handout…", self._save_handout, when=_is_no_handout)
+        self._add(menu, "collect", "&Collect handouts…", self._collect)
         export = menu.addMenu("&Export")
         add(export, "picture", "&Picture…", lambda w: _figure(w).export(), "Ctrl+E")
         add(
@@ -241,6 +246,7 @@ class Menus:
             "Ctrl+N",
             when=lambda w: w.session.experiment.is_random,
         )
+        add(menu, "edit-card", "Car&d…", self._edit_card, when=_is_no_handout)
 
     def _run(self, menu: QMenu) -> None:
         add = self._add_for_tab
@@ -321,6 +327,32 @@ class Menus:
             menu, "predict", "Pre&dict…", self._predict, when=lambda w: _has_run(w) and _on_plane(w)
         )
 
+    def _lessons(self, menu: QMenu) -> None:
+        for number, title in enumerate(titles()):
+            open_it = partial(self._shell.files.open_lesson, number)
+            self._add(menu, f"lesson-{number}", title, open_it)
+        menu.aboutToShow.connect(self._tick_lessons)
+
+    def _tick_lessons(self) -> None:
+        finished = progress.finished()
+        for number, title in enumerate(titles()):
+            tick = "\t✓" if title in finished else ""
+            self.actions[f"lesson-{number}"].setText(f"{number + 1}.  {title}{tick}")
+
+    def _edit_card(self, workspace: Workspace) -> None:
+        self._shell.columns.open_side()
+        workspace.card.edit()
+
+    def _save_handout(self, workspace: Workspace) -> None:
+        from slp_gui.ui.cards.handouts import save_handout
+
+        save_handout(self._window, workspace.session.document)
+
+    def _collect(self) -> None:
+        from slp_gui.ui.cards.handouts import collect
+
+        collect(self._window)
+
     def _predict(self, workspace: Workspace) -> None:
         from slp_gui.ui.inspector.result import ResultPage
 
@@ -343,7 +375,7 @@ class Menus:
 
     def _toggle_note(self, workspace: Workspace) -> None:
         self._shell.columns.open_side()
-        workspace.note.toggle()
+        workspace.card.toggle()
 
     def _view(self, menu: QMenu) -> None:
         columns, add = self._shell.columns, self._add_for_tab
@@ -380,10 +412,10 @@ class Menus:
 
     def _looks(self, menu: QMenu) -> None:
         looks, group = self._shell.looks, QActionGroup(menu)
-        titles = {style.SYSTEM: "Follow the &system"} | {
+        themes = {style.SYSTEM: "Follow the &system"} | {
             name: t.title for name, t in theme.THEMES.items()
         }
-        for name, title in titles.items():
+        for name, title in themes.items():
             action = group.addAction(
                 self._add(menu, f"theme-{name}", title, partial(looks.set_theme, name))
             )

@@ -6,6 +6,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 
 from slp_gui.experiment.experiment import Experiment
+from slp_gui.ui.cards.card import CardView
+from slp_gui.ui.cards.guide import Guide
 from slp_gui.ui.controls.panel import ControlPanel
 from slp_gui.ui.digits.stage import DigitsStage
 from slp_gui.ui.files.actions import FileActions
@@ -16,7 +18,6 @@ from slp_gui.ui.playback.diagnosis_bar import DiagnosisBar
 from slp_gui.ui.playback.headline import Headline
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.timeline import Timeline
-from slp_gui.ui.shell.note import NoteCard
 from slp_gui.ui.widgets import theme
 from slp_gui.ui.widgets.basic import boxed, column
 
@@ -41,8 +42,9 @@ class Workspace(QObject):
         self.centre = boxed(
             column(self.headline, self.stage, self.timeline, self.diagnosis, grow=self.stage)
         )
-        self.note = NoteCard(session, files, welcoming=not experiment.images)
         self.inspector = Inspector(session)
+        guide = Guide(session, self.inspector, self.stage, self.diagnosis)
+        self.card = CardView(session, files, guide, welcoming=not experiment.images)
         self.side = boxed(
-            column(self.note, self.inspector, margin=theme.MARGIN, grow=self.inspector)
+            column(self.card, self.inspector, margin=theme.MARGIN, grow=self.inspector)
         )

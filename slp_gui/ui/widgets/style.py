@@ -25,6 +25,7 @@ QMainWindow::separator, QSplitter::handle {{ background: {t.border}; width: 1px;
 [kind=card] {{ background: {t.field}; border: 1px solid {t.border}; border-radius: {corner}px; }}
 [kind=strip] {{ background: {t.panel}; border: 1px solid {t.border}; border-radius: {corner}px; }}
 [kind=heading] {{ color: {t.faint}; font-size: {small}px; font-weight: 600; }}
+[kind=strong] {{ font-weight: 600; }}
 [kind=title] {{ font-size: {title}px; font-weight: 600; }}
 QPushButton, QComboBox, QLineEdit {{
     background: {t.field}; border: 1px solid {t.border}; border-radius: 6px; padding: 5px 9px;

@@ -1,0 +1,1 @@
+"""Lessons, the steps of a card, handouts and their marking."""
