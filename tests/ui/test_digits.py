@@ -178,3 +178,17 @@ def test_a_folder_of_pictures_is_resized_inverted_and_named(user, tmp_path):
     dataset = user.settle().finish().dataset
     assert (dataset.image_shape, dataset.classes) == ((16, 16), ("lying", "upright"))
     assert (np.median(dataset.x), user.evaluation.test.accuracy) == (0, 1)
+
+
+@pytest.mark.parametrize(("clash", "verdict"), [(False, True), (True, False)])
+def test_decide_examines_a_large_set_only_when_asked(user, tmp_path, clash, verdict):
+    pixels = np.random.default_rng(0).integers(0, 100, (2_600, 15, 15)).astype(np.uint8)
+    labels = np.arange(len(pixels)) % 2
+    pixels[:, 7, 7] = 255 * labels
+    if clash:
+        pixels[1::200] = pixels[::200]
+    np.savez(tmp_path / "set.npz", x_train=pixels, y_train=labels)
+    advisor = user.open(tmp_path / "set.npz").choose("Algorithm", "Perceptron").session.advisor
+    assert user.settle().session.advisor.advice.diagnosis.separable is None
+    user.click("Decide").settle()
+    assert (advisor.advice.diagnosis.separable, advisor.advice.could_decide) == (verdict, False)

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QLineEdit,
+    QPlainTextEdit,
     QSlider,
 )
 
@@ -22,10 +23,12 @@ from slp_gui.core.learning.run import Run
 from slp_gui.core.numbers import percent
 from slp_gui.data.spreadsheet import point_rows, write_csv
 from slp_gui.experiment.teaching.lessons import titles
-from tests.samples import DEGENERATE, clouds, idx_folder
-from tests.ui.driver import LEFT, Button, accept, breathe, wait
+from slp_gui.ui.worker import Worker
+from tests.samples import DEGENERATE, clouds, idx_folder, picture_folder
+from tests.ui.driver import LEFT, Button, breathe, wait
 from tests.ui.test_looks import controls
 from tests.ui.test_plane import drawn
+from tests.ui.test_tables import ROWS
 
 TYPED = [
     "0",
@@ -39,6 +42,7 @@ TYPED = [
     "1e-3",
     "30",
     "300",
+    "30%",
     "1e6",
     "1e300",
     "",
@@ -83,12 +87,25 @@ class Monkey:
     def __init__(self, user, folder, seed):
         self.user, self.folder, self.chance = user, folder, random.Random(seed)
         self.files = [idx_folder(folder / "images"), folder / "saved.slp", folder / "missing.csv"]
+        self.files += [picture_folder(folder), folder / "handout.slp", folder / "staff.csv"]
+        self.files[-1].write_text(ROWS)
         for number, dataset in enumerate(
             [clouds(60, 2, 3), clouds(60, 4, 3), *DEGENERATE.values()]
         ):
             self.files.append(folder / f"{number}.csv")
             write_csv(self.files[-1], point_rows(dataset))
-        user.on_dialog = lambda dialog: accept(dialog) if hasattr(dialog, "buttons") else None
+        user.on_dialog, user.folder = self.in_dialog, folder
+
+    def in_dialog(self, dialog):
+        """Type into a dialog and change its choices, and then accept it if it can be."""
+        fields = dialog.findChildren(QLineEdit) + dialog.findChildren(QComboBox)
+        usable = [field for field in fields if field.isVisible() and field.isEnabled()]
+        for field in self.chance.sample(usable, min(len(usable), self.chance.randrange(4))):
+            self.use(field, enter=False)
+        if hasattr(dialog, "buttons"):
+            wait(lambda: not any(worker.busy for worker in dialog.findChildren(Worker)))
+            if (first := dialog.buttons.buttons()[0]).isEnabled():
+                first.click()
 
     def act(self):
         kinds = {
@@ -117,9 +134,10 @@ class Monkey:
         )
 
     def control(self):
-        if not (found := controls(self.user)):
-            return
-        control = self.chance.choice(found)
+        if found := controls(self.user):
+            self.use(self.chance.choice(found), enter=self.chance.random() < 0.9)
+
+    def use(self, control, enter):
         control.setFocus()
         if isinstance(control, QAbstractButton):
             QTest.mouseClick(control, LEFT, pos=QPoint(8, control.height() // 2))
@@ -132,9 +150,9 @@ class Monkey:
             )
         elif isinstance(control, QLineEdit):
             control.selectAll()
-            QTest.keyClicks(
-                control, "\b" + self.chance.choice(TYPED) + "\r" * (self.chance.random() < 0.9)
-            )
+            QTest.keyClicks(control, "\b" + self.chance.choice(TYPED) + "\r" * enter)
+        elif isinstance(control, QPlainTextEdit):
+            QTest.keyClicks(control, self.chance.choice(TYPED))
         elif isinstance(control, QSlider):
             self.user.drag(self.spot(control), self.spot(control), on=control)
         elif isinstance(control, QAbstractItemView):
@@ -184,10 +202,15 @@ class Monkey:
             "Weights",
             "Curves",
             "Picture",
+            "Card",
+            "Predict",
+            "Save as handout",
+            "Collect handouts",
         ]
-        self.user.path = self.folder / "export"
+        name = self.chance.choice(names)
+        self.user.path = self.folder / ("handout.slp" if "handout" in name else "export")
         self.user.answers = [Button.Yes]
-        self.user.action(self.chance.choice(names)).trigger()
+        self.user.action(name).trigger()
 
     def file(self):
         saving = self.chance.random() < 0.35

@@ -17,7 +17,7 @@ Kernel = Callable[..., Any]
 Variant = tuple[tuple[str, int], ...]
 
 
-def _cache_folder() -> Path:
+def cache_folder() -> Path:
     """Named after all that goes into a kernel; numba alone would miss a changed constant."""
     here = Path(__file__).parent
     sources = [*sorted(here.glob("*.py")), here.parent / "rules.py"]
@@ -28,7 +28,7 @@ def _cache_folder() -> Path:
     return paths.cache_dir() / f"kernels-{digest.hexdigest()[:16]}"
 
 
-numba.config.CACHE_DIR = str(_cache_folder())
+numba.config.CACHE_DIR = str(cache_folder())
 numba.config.CACHE_LOCATOR_CLASSES = "UserProvidedCacheLocator"
 
 

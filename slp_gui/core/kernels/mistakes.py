@@ -5,15 +5,15 @@ from numpy import uint64
 from slp_gui.core.kernels.layout import STEP, Neurons, Samples, Task, Tuning
 from slp_gui.core.kernels.losses import is_due, is_jointly_due, nearest_rival
 from slp_gui.core.kernels.samplers import GOLDEN_STEP, below, mix
-from slp_gui.core.kernels.scoring import first_score, write_scores
-from slp_gui.core.kernels.steps import neurons_of, score_in_turn
+from slp_gui.core.kernels.scoring import first_score, score_in_turn, write_scores
+from slp_gui.core.kernels.steps import neurons_of
 from slp_gui.core.kernels.variant import JOINT
 
 
 def would_move(neurons: Neurons, samples: Samples, row: int, task: Task, tuning: Tuning) -> bool:
     label = task.labels[row]
     if JOINT:
-        write_scores(task.scores, samples, row, neurons.weights)
+        write_scores(task.scores, samples, row, neurons.weights, 0, len(neurons.weights))
         rival, lead = nearest_rival(task.scores, label, tuning)
         return is_jointly_due(label, rival, lead, tuning)
     leading = first_score(samples, row, neurons.weights, task.first)

@@ -18,15 +18,15 @@ from slp_gui.core.kernels.layout import (
     Tuning,
 )
 from slp_gui.core.kernels.losses import is_wrong, loses, nearest_rival
-from slp_gui.core.kernels.scoring import first_score, write_scores
-from slp_gui.core.kernels.steps import neurons_of, score_in_turn
+from slp_gui.core.kernels.scoring import first_score, score_in_turn, write_scores
+from slp_gui.core.kernels.steps import neurons_of
 from slp_gui.core.kernels.variant import AVERAGED, JOINT, POCKET, SINGLE, WIDTH
 
 
 def audit_row(neurons: Neurons, samples: Samples, row: int, task: Task, tuning: Tuning) -> None:
     label = task.labels[row]
     if JOINT:
-        write_scores(task.scores, samples, row, neurons.weights)
+        write_scores(task.scores, samples, row, neurons.weights, 0, len(neurons.weights))
         rival, lead = nearest_rival(task.scores, label, tuning)
         neurons.counts[0, AUDIT] += loses(label, rival, lead, tuning)
         return

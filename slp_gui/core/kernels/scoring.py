@@ -9,7 +9,7 @@ from numpy import uint64
 
 from slp_gui.core.dataset import Array
 from slp_gui.core.kernels.compiler import Kernel, array, compiled
-from slp_gui.core.kernels.layout import Samples
+from slp_gui.core.kernels.layout import Samples, Task
 from slp_gui.core.kernels.variant import IMAGES, LANES, WIDTH
 from slp_gui.core.kernels.vectors import dot, feed, prefetch, two_dots
 
@@ -31,17 +31,29 @@ def next_score(samples: Samples, row: int, weights: Array, k: int) -> float:
     return dot(weights, k, samples.x, row, LANES, WIDTH)
 
 
-def write_scores(scores: Array, samples: Samples, row: int, weights: Array) -> None:
-    count = uint64(len(weights))
+def score_in_turn(
+    leading: float, samples: Samples, row: int, weights: Array, k: int, task: Task
+) -> float:
+    """Converting an image gave the `leading` score already."""
+    if IMAGES and k == uint64(task.first):
+        return leading
+    return next_score(samples, row, weights, k)
+
+
+def write_scores(
+    scores: Array, samples: Samples, row: int, weights: Array, first: int, last: int
+) -> None:
+    """Those of the neurons from `first` to `last`."""
+    k, count, one = uint64(first), uint64(last), uint64(1)
     if LANES == 1:
-        for neuron in range(count):
+        for neuron in range(k, count):
             scores[neuron] = next_score(samples, row, weights, neuron)
         return
     if IMAGES:
-        scores[0] = first_score(samples, row, weights, 0)
+        scores[k] = first_score(samples, row, weights, first)
+        k += one
     inputs = samples.fed if IMAGES else samples.x
     j = 0 if IMAGES else row
-    k, one = uint64(1 if IMAGES else 0), uint64(1)
     while k + one < count:
         scores[k], scores[k + one] = two_dots(weights, k, inputs, j, LANES)
         k += one + one
@@ -54,7 +66,7 @@ def score(samples: Samples, weights: Array, scores: Array) -> None:
     for position in range(len(rows)):
         if IMAGES:
             prefetch(samples.x, rows[min(position + AHEAD, len(rows) - 1)])
-        write_scores(scores[position], samples, rows[position], weights)
+        write_scores(scores[position], samples, rows[position], weights, 0, len(weights))
 
 
 def real_type(images: bool) -> type:

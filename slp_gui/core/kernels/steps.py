@@ -5,7 +5,6 @@ Each function returns whether the loop should look up: after an update, or a blo
 
 from numpy import uint64
 
-from slp_gui.core.dataset import Array
 from slp_gui.core.kernels.layout import (
     DIVERGED,
     ERROR,
@@ -38,15 +37,6 @@ def neurons_of(task: Task) -> range:
     if SINGLE:
         return range(uint64(0), uint64(1))
     return range(uint64(task.first), uint64(task.last))
-
-
-def score_in_turn(
-    leading: float, samples: Samples, row: int, weights: Array, k: int, task: Task
-) -> float:
-    """Converting an image gave the `leading` score already."""
-    if IMAGES and k == uint64(task.first):
-        return leading
-    return next_score(samples, row, weights, k)
 
 
 def blows_up(neurons: Neurons, k: int, error: float, tuning: Tuning) -> bool:
@@ -83,11 +73,16 @@ def separate_step(neurons: Neurons, samples: Samples, row: int, task: Task, tuni
         score = first_score(samples, row, neurons.weights, 0)
         return neuron_step(neurons, 0, score, task.signs[label, 0], samples, row, tuning)
     moved = False
-    leading = first_score(samples, row, neurons.weights, task.first)
+    # Scores come sooner together, but in a pairwise vote most of them are not needed.
+    together = IMAGES and len(neurons.weights) <= len(task.signs)
+    last = task.last if together else task.first + 1
+    if IMAGES:
+        write_scores(task.scores, samples, row, neurons.weights, task.first, last)
     for k in neurons_of(task):
         sign = task.signs[label, k]
         if sign != 0.0:
-            score = score_in_turn(leading, samples, row, neurons.weights, k, task)
+            known = IMAGES and k < uint64(last)
+            score = task.scores[k] if known else next_score(samples, row, neurons.weights, k)
             moved |= neuron_step(neurons, k, score, sign, samples, row, tuning)
     return moved
 
@@ -129,7 +124,7 @@ def softmax_step(neurons: Neurons, samples: Samples, row: int, task: Task, tunin
 
 
 def joint_step(neurons: Neurons, samples: Samples, row: int, task: Task, tuning: Tuning) -> bool:
-    write_scores(task.scores, samples, row, neurons.weights)
+    write_scores(task.scores, samples, row, neurons.weights, 0, len(neurons.weights))
     if AVERAGED:
         for k in neurons_of(task):
             neurons.counts[k, SEEN] += 1

@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import islice
 
 from slp_gui.core.errors import InputError
+from slp_gui.data.tables.scanning import MOST_PIXEL_CELLS, check_size
 from slp_gui.data.tables.sources import CATEGORY, NUMBER, Heading, Record, Source
 from slp_gui.data.tables.table import LABEL, UNUSED
 from slp_gui.data.tables.text import Text
@@ -85,6 +86,7 @@ def _sparse(tokens: list[str], zeros: list[str]) -> list[str]:
 
 def arff_source(text: Text) -> Source:
     headings, data_line = _header(text)
+    check_size(text.fewest_rows, len(headings), MOST_PIXEL_CELLS)
     # A sparse row leaves out zeros, and a nominal attribute's zero is its first value.
     zeros = [heading.values[0] if heading.values else "0" for heading in headings]
 

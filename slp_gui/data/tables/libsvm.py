@@ -26,6 +26,7 @@ def is_libsvm(text: str) -> bool:
 
 def libsvm_table(name: str, text: Text, expected: Sequence[str], watch: Watch) -> Table:
     """A column that is `expected` and never mentioned holds zeros, like any other."""
+    check_size(text.fewest_rows, 1, MAX_TABLE_VALUES)
     lines, labels, rows = [], [], []
     for number, line in enumerate(text.lines(), 1):
         watch(number / (text.line_count + 1))

@@ -7,14 +7,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from slp_gui.core.dataset import MAX_TABLE_VALUES, Array
+from slp_gui.core.dataset import Array
 from slp_gui.core.errors import InputError, Watch
 from slp_gui.core.numbers import count
 from slp_gui.data.tables import words
 from slp_gui.data.tables.cells import Notation, as_word, clean, notation_of
 from slp_gui.data.tables.converters import Numbers, Texts, Words, holds_numbers
 from slp_gui.data.tables.layout import Layout, find_layout
-from slp_gui.data.tables.scanning import Scanner
+from slp_gui.data.tables.scanning import MOST_CELLS, MOST_PIXEL_CELLS, Scanner
 from slp_gui.data.tables.sources import NUMBER, Heading, Record, Source
 from slp_gui.data.tables.table import MAX_CATEGORIES, Column, Reading, Table
 
@@ -48,9 +48,7 @@ def _most_values(sample: list[tuple[str, ...]]) -> int:
     """Pixels are kept as bytes, so there may be more of them."""
     pixels = sum(all(len(c) <= 3 and c.isdecimal() for c in column[:5]) for column in sample)
     are_pixels = pixels >= max(_FEWEST_PIXELS, len(sample) - 2)
-    return (
-        4 * MAX_TABLE_VALUES + MAX_TABLE_VALUES // 10 if are_pixels else MAX_TABLE_VALUES * 3 // 2
-    )
+    return MOST_PIXEL_CELLS if are_pixels else MOST_CELLS
 
 
 def read_table(name: str, source: Source, options: Reading, watch: Watch) -> Table:

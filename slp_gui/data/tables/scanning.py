@@ -22,6 +22,7 @@ LARGE_BYTES = 300_000
 _PIECE_BYTES, _BYTES_PER_COLUMN = 2_000_000, 8_000
 _RESERVED = 80_000_000
 _CHUNK_CELLS = 40_000
+MOST_CELLS, MOST_PIXEL_CELLS = 75_000_000, 205_000_000
 
 
 def check_size(rows: int, width: int, most_values: int) -> None:

@@ -39,6 +39,14 @@ class Text:
         parts = np.array_split(codes, 1 + len(codes) // _COUNTED_AT_ONCE)
         return sum(int(np.count_nonzero(part == ord("\n"))) for part in parts)
 
+    @property
+    def fewest_rows(self) -> int:
+        """The lines that start with a value, and so are surely not blank, comments or keywords."""
+        codes = np.frombuffer(self.content, np.uint8)
+        parts = np.array_split(codes, 1 + len(codes) // _COUNTED_AT_ONCE)
+        starts = (part[1:][part[:-1] == ord("\n")] for part in parts)
+        return sum(int(np.isin(each, list(b" \t\r\n%#@"), invert=True).sum()) for each in starts)
+
     def lines(self) -> Iterator[str]:
         return lines_of(self.content)
 
