@@ -19,6 +19,10 @@ def _has_screen() -> bool:
 
 
 def main() -> int:
+    if hasattr(sys, "frozen"):
+        import multiprocessing
+
+        multiprocessing.freeze_support()  # The processes that compile kernels start here too.
     parser = argparse.ArgumentParser(prog="slp-gui", description=f"Open {APP_NAME}.")
     parser.add_argument("file", nargs="?", type=Path, help="an experiment, a table or an image set")
     parser.add_argument("--version", action="version", version=f"{APP_NAME} {__version__}")

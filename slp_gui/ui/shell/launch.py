@@ -1,6 +1,7 @@
 """Bringing the window up, and only then the engine."""
 
 import sys
+import threading
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QTimer
@@ -13,6 +14,7 @@ from slp_gui.ui.shell.failures import report_errors
 from slp_gui.ui.shell.main_window import MainWindow
 
 _FIRST_PAINT_MS = 30
+_QUIET_START_SECONDS = 2.5
 
 
 class _Application(QApplication):
@@ -25,6 +27,12 @@ class _Application(QApplication):
         return super().event(event)
 
 
+def _warm_up() -> None:
+    from slp_gui.ui.shell.warm_up import start_compiling
+
+    start_compiling()
+
+
 def launch(path: Path | None) -> int:
     app = _Application(sys.argv[:1])
     app.setApplicationName(APP_NAME)
@@ -35,4 +43,9 @@ def launch(path: Path | None) -> int:
     window.show()
     Collector(app)
     QTimer.singleShot(_FIRST_PAINT_MS, window, lambda: window.start(path))
-    return app.exec()
+    warming_up = threading.Timer(_QUIET_START_SECONDS, _warm_up)
+    warming_up.daemon = True
+    warming_up.start()
+    status = app.exec()
+    warming_up.cancel()
+    return status
