@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import openpyxl
+from PIL import Image
 
 from slp_gui.core.analysis.diagnosis.diagnose import diagnose
 from slp_gui.core.analysis.facts import FactBook
@@ -17,8 +18,11 @@ from slp_gui.data.tables.building import build
 from slp_gui.data.tables.roles import roles_for, sure_label
 from slp_gui.data.tables.table import Table
 from slp_gui.experiment import presets
+from slp_gui.experiment.experiment import Progress
 from slp_gui.experiment.format.writer import save
 from slp_gui.experiment.opening import open_path
+from slp_gui.experiment.teaching.handouts import as_handout
+from slp_gui.experiment.teaching.marking import marked
 from slp_gui.experiment.text import tables
 from tests.benchmarks.timing import row, side_by_side, table
 from tests.samples import clouds, finished, idx, image_arrays
@@ -126,6 +130,23 @@ def sweeping(_path, seeds):
     ).fill()
 
 
+def marking(path, size):
+    path.mkdir()
+    handout = as_handout(VIEWER, withheld=True)
+    save(handout, path / "handout.slp")
+    returned = replace(handout, progress=Progress.of(finished(handout)))
+    for number in range(size):
+        save(returned, path / f"{number}.slp")
+    return lambda: marked(path / "handout.slp", [path])
+
+
+def pictures(path, size):
+    for number, (image, label) in enumerate(zip(*image_arrays(size, (64, 64)), strict=True)):
+        (path / str(label)).mkdir(parents=True, exist_ok=True)
+        Image.fromarray(image).save(path / str(label) / f"{number}.png")
+    return opening(path)
+
+
 ARFF = "@relation r\n@attribute a real\n@attribute b real\n@attribute c {a,b}\n@data\n"
 JOBS = {
     "import CSV, 2 features": ("rows", 100_000, text_table(2)),
@@ -136,6 +157,8 @@ JOBS = {
     "import IDX, gzipped": ("images", 6_000, image_set("idx")),
     "import npz": ("images", 6_000, image_set("npz")),
     "import CSV of pixels": ("images", 4_000, image_set("csv")),
+    "import PNG files": ("images", 1_000, pictures),
+    "mark handouts of the classic run": ("files", 30, marking),
     "save .slp": ("points", 100_000, saving),
     "open .slp": ("points", 100_000, reopening),
     "export points": ("points", 100_000, exporting(point_export)),

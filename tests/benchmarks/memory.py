@@ -40,7 +40,9 @@ def script(stage, start):
     stage.idle()
     finish(classes=(), algorithm="averaged", epochs=10, order="shuffle")
     row("peak, then ten classes one-vs-rest", max(peaks))
-    finish(multiclass="pairwise", deskew=True, epochs=100)
+    finish(multiclass="joint", inputs="edges", normalise=True)
+    row("peak, then joint classes on normalised edges", max(peaks))
+    finish(multiclass="pairwise", inputs="pixels", normalise=False, deskew=True, epochs=100)
     row("peak, then the pairwise vote, deskewed, 100 epochs", max(peaks))
 
     stage.window.take_up(

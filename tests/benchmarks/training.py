@@ -79,16 +79,17 @@ def main():
     digits, viewer = mnist(), generated("viewer")
     pair, ten = Settings(classes=("2", "3"), epochs=50), Settings(order="shuffle", epochs=10)
     table("work", "ours", "peer", "ratio", "goal")
-    compare("perceptron, 2 against 3, 50 epochs", "10 ×", digits, pair)
-    compare("the same, shuffled", "10 ×", digits, pair.changed(order="shuffle"))
-    compare("perceptron, 4 against 9, 50 epochs", "10 ×", digits, pair.changed(classes=("4", "9")))
-    compare("Adaline, 2 against 3, 50 epochs", "10 ×", digits, pair.changed(algorithm="adaline"))
+    compare("perceptron, 2 against 3, 50 epochs", "12 ×", digits, pair)
+    compare("the same, shuffled", "12 ×", digits, pair.changed(order="shuffle"))
+    compare("perceptron, 4 against 9, 50 epochs", "12 ×", digits, pair.changed(classes=("4", "9")))
+    compare("Adaline, 2 against 3, 50 epochs", "14 ×", digits, pair.changed(algorithm="adaline"))
     compare(
         "perceptron, the viewer, 100,000 epochs",
         "6 ×",
         viewer.dataset,
         viewer.settings.changed(epochs=100_000),
     )
+    compare("perceptron, ten classes, 10 epochs", "25 ×", digits, ten.changed(order="file"))
     one, two, scikit, other = side_by_side(
         ours(digits, ten),
         ours(digits, ten, threads=2),
@@ -97,7 +98,7 @@ def main():
         rounds=3,
     )
     for title, own, peer, goal in (
-        ("perceptron, ten classes, 10 shuffled epochs", one, scikit, "20 ×"),
+        ("perceptron, ten classes, 10 shuffled epochs", one, scikit, "25 ×"),
         ("the same, beside mlpack", one, other, ""),
         ("the same on two cores, beside ours on one", two, one, "faster"),
     ):

@@ -4,6 +4,7 @@ import os
 import random
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPointF
@@ -15,6 +16,7 @@ from slp_gui.data.tables.formats import open_table
 from slp_gui.data.tables.roles import roles_for, sure_label
 from slp_gui.experiment import presets
 from slp_gui.experiment.format.writer import save
+from slp_gui.experiment.teaching.lessons import titles
 from slp_gui.experiment.undo import Origin
 from slp_gui.ui.files import animation
 from slp_gui.ui.files.dialogs import wait_for
@@ -27,7 +29,7 @@ FRAME_SECONDS = 2.5
 
 class Script:
     def __init__(self, stage, folder):
-        self.stage, self.folder = stage, folder
+        self.stage, self.folder, self.started = stage, folder, time.perf_counter()
 
     def time(self, title, goal, *steps):
         took, stall = self.stage.measure(lambda: [step() for step in steps])
@@ -164,30 +166,57 @@ class Script:
         self.time("training them for 100 epochs", "", self.finish)
         self.load(viewer)
 
+    def visit_digits(self):
+        self.stage.window.tabs.setCurrentIndex(1)
+        self.stage.idle()
+
     def digits(self):
         stage = self.stage
-        self.time(
-            "first visit to Digits, compiling",
-            "",
-            lambda: stage.window.tabs.setCurrentIndex(1),
-            stage.idle,
-        )
+        self.load(presets.classic_digits())
         ten = stage.session.experiment.changed(
             classes=(), epochs=10, order="shuffle", init="zeros", algorithm="averaged"
         )
         for title, goal, experiment in (
             ("ten epochs of one-vs-rest", "1,000 ms", ten),
+            ("softmax", "1,000 ms", ten.changed(multiclass="joint", algorithm="logistic")),
             (
                 "the pairwise vote, deskewed",
                 "3,000 ms",
                 ten.changed(multiclass="pairwise", deskew=True),
             ),
         ):
-            self.time(
-                f"getting ready for {title}, compiling", "", lambda e=experiment: self.load(e)
-            )
+            self.time(f"getting ready for {title}", "", lambda e=experiment: self.load(e))
             self.time(f"Train to result: {title}", goal, stage.player.train, stage.shown)
             self.seeks(title, "100 ms")
+        edges = ten.changed(multiclass="joint", inputs="edges", normalise=True)
+        self.time(
+            "from the click to the result on normalised edges",
+            "2,000 ms",
+            lambda: stage.window.take_up(edges, Origin()),
+            stage.player.train,
+            stage.shown,
+        )
+
+    def first_choices(self):
+        """Once the new installation has been open for half a minute."""
+        stage, times = self.stage, []
+        stage.until(lambda: time.perf_counter() - self.started > 30, 100)
+        three = presets.generated("three-blobs")
+        tables = [presets.for_table(clouds(200, features)) for features in (2, 5, 30)]
+        for start in (*tables, presets.classic_digits(), presets.iris(), three):
+            self.load(start)
+            for algorithm in ("pocket", "averaged", "logistic", "perceptron"):
+                document = stage.session.document
+                choose = partial(document.change, algorithm=algorithm)
+                times.append(stage.measure(lambda choose=choose: (choose(), stage.shown())))
+        slowest, stall = (max(column) for column in zip(*times, strict=True))
+        title = f"slowest of {len(times)} first choices of a rule"
+        row(title, f"{slowest * 1e3:,.0f} ms", "200 ms", f"{stall * 1e3:.0f} ms")
+
+    def lessons(self):
+        for number in (0, titles().index("A real table"), len(titles()) - 1):
+            opening = partial(self.stage.window.files.open_lesson, number)
+            self.time(f"opening the lesson “{titles()[number]}”", "", opening, self.stage.shown)
 
 
 def script(stage, start):
@@ -196,8 +225,12 @@ def script(stage, start):
         steps = Script(stage, Path(folder))
         table("work", "measured", "goal", "longest stall (goal 50 ms)")
         steps.time("loading numba and compiling", "", start, stage.idle)
+        steps.time("opening the Digits tab", "", steps.visit_digits)
+        steps.first_choices()
+        steps.load(presets.generated("viewer"))
         steps.plane()
         steps.digits()
+        steps.lessons()
 
 
 if __name__ == "__main__":

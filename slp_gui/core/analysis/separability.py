@@ -51,22 +51,8 @@ def decide(
         return UNDECIDED
     signs, biased = problem.signs(neuron, rows), features.bias_value != 0
 
-    # Moving and stretching the axes changes no answer but keeps the program well conditioned.
-    sample = problem.fed(rows[:: 1 + len(rows) // 1_000])
-    centre = np.median(sample, axis=0) * biased
-    centre[-1] = 0
-    distances = np.abs(sample - centre)
-    spread = np.median(distances, axis=0)
-    spread = np.where(spread > 0, spread, distances.max(axis=0))
-    spread = np.where(spread > 1e-250, spread, 1.0 if spread[:-1].max() == 0 else spread[:-1].max())
-    z = np.empty((len(rows), features.size + 1))
-    for piece in blocks(np.arange(len(rows)), features.size):
-        watch(0.0)
-        with np.errstate(over="ignore", invalid="ignore"):
-            block = (problem.fed(rows[piece]) - centre) / spread
-            z[piece] = (
-                block * (signs[piece] / np.maximum(np.abs(block).max(axis=1), 1e-300))[:, None]
-            )
+    centre, spread = _centre_and_spread(problem, rows)
+    z = _signed_rows(problem, rows, signs, centre, spread, watch)
     if not np.isfinite(z).all():
         return UNDECIDED
 
@@ -100,17 +86,37 @@ def decide(
     return Verdict(False, overlap=rows[support]) if proved else UNDECIDED
 
 
-def _widest_gap(
-    z: Array, strict: Array, watch: Watch, deadline: float
-) -> tuple[Array, Array, Array] | None:
-    """Maximise g with z·u ≥ g on strict rows, z·u ≥ 0 on the others and |u| ≤ 1 in each entry.
+def _centre_and_spread(problem: Problem, rows: Array) -> tuple[Array, Array]:
+    """Moving and stretching the axes changes no answer but keeps the program well conditioned."""
+    sample = problem.fed(rows[:: 1 + len(rows) // 1_000])
+    centre = np.median(sample, axis=0) * (problem.features.bias_value != 0)
+    centre[-1] = 0
+    distances = np.abs(sample - centre)
+    spread = np.median(distances, axis=0)
+    spread = np.where(spread > 0, spread, distances.max(axis=0))
+    spread = np.where(spread > 1e-250, spread, 1.0 if spread[:-1].max() == 0 else spread[:-1].max())
+    return centre, spread
 
-    Rows join the program only once they are violated, so a million points take a few hundred.
-    Returns u, the rows that bind and their multipliers; None when out of time.
-    """
+
+def _signed_rows(
+    problem: Problem, rows: Array, signs: Array, centre: Array, spread: Array, watch: Watch
+) -> Array:
+    """On the new axes, each times its sign, and scaled so that its largest entry is ±1."""
+    z = np.empty((len(rows), problem.features.size + 1))
+    for piece in blocks(np.arange(len(rows)), problem.features.size):
+        watch(0.0)
+        with np.errstate(over="ignore", invalid="ignore"):
+            block = (problem.fed(rows[piece]) - centre) / spread
+            z[piece] = (
+                block * (signs[piece] / np.maximum(np.abs(block).max(axis=1), 1e-300))[:, None]
+            )
+    return z
+
+
+def _new_solver(size: int) -> Any:
+    """For `size` entries of a direction and then the gap, which is to be as large as it can."""
     import highspy
 
-    size = z.shape[1]
     solver = highspy.Highs()
     solver.setOptionValue("output_flag", False)
     for option, value in {
@@ -124,6 +130,30 @@ def _widest_gap(
         solver.setOptionValue(option, value)
     solver.addVars(size + 1, np.full(size + 1, -1.0), np.ones(size + 1))
     solver.changeColCost(size, -1.0)
+
+    return solver
+
+
+def _add_rows(solver: Any, block: Array) -> None:
+    """Each row of the block times the variables must be at least 0."""
+    where, columns = np.nonzero(block)
+    starts = np.searchsorted(where, np.arange(len(block)))
+    low, high = np.zeros(len(block)), np.full(len(block), np.inf)
+    solver.addRows(len(block), low, high, len(where), starts, columns, block[where, columns])
+
+
+def _widest_gap(
+    z: Array, strict: Array, watch: Watch, deadline: float
+) -> tuple[Array, Array, Array] | None:
+    """Maximise g with z·u ≥ g on strict rows, z·u ≥ 0 on the others and |u| ≤ 1 in each entry.
+
+    Rows join the program only once they are violated, so a million points take a few hundred.
+    Returns u, the rows that bind and their multipliers; None when out of time.
+    """
+    import highspy
+
+    size = z.shape[1]
+    solver = _new_solver(size)
 
     def interrupt_if_unwanted(event: Any) -> None:
         try:
@@ -139,13 +169,7 @@ def _widest_gap(
     fresh = np.arange(0, len(z), 1 + len(z) // batch)
     try:
         while True:
-            block = np.column_stack([z[fresh], -1.0 * strict[fresh]])
-            where, columns = np.nonzero(block)
-            starts = np.searchsorted(where, np.arange(len(fresh)))
-            low, high = np.zeros(len(fresh)), np.full(len(fresh), highspy.kHighsInf)
-            solver.addRows(
-                len(fresh), low, high, len(where), starts, columns, block[where, columns]
-            )
+            _add_rows(solver, np.column_stack([z[fresh], -1.0 * strict[fresh]]))
             joined = np.concatenate([joined, fresh])
             solver.run()
             watch(0.5)

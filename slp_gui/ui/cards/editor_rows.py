@@ -9,7 +9,8 @@ from slp_gui.experiment.experiment import Experiment
 from slp_gui.experiment.teaching.changes import CHANGEABLE, SWITCH_WORDS
 from slp_gui.ui.inspector.pages import PAGES
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import FAINT, Choice, column, described, label, row, shared
+from slp_gui.ui.widgets.basic import FAINT, column, described, label, row, shared
+from slp_gui.ui.widgets.fields import Choice
 from slp_gui.ui.widgets.icons import IconButton
 
 

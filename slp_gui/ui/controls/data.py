@@ -12,7 +12,8 @@ from slp_gui.ui.controls.form import Fold, Form
 from slp_gui.ui.controls.more import RecipeForm
 from slp_gui.ui.files.actions import FileActions
 from slp_gui.ui.playback.session import Session
-from slp_gui.ui.widgets.basic import FAINT, Choice, boxed, button, label, row
+from slp_gui.ui.widgets.basic import FAINT, boxed, button, label, row
+from slp_gui.ui.widgets.fields import Choice
 
 _OWN, _OPEN, _MNIST, _IRIS = "own", "open", "mnist", "iris"
 _SOME_CLASSES = {"pair": "A pair", "single": "One against the rest"}

@@ -13,8 +13,6 @@ from slp_gui.ui.playback.session import Session
 from slp_gui.ui.widgets import theme
 from slp_gui.ui.widgets.basic import (
     FAINT,
-    Choice,
-    Field,
     boxed,
     chain_after,
     check_box,
@@ -24,6 +22,7 @@ from slp_gui.ui.widgets.basic import (
     row,
     tool_button,
 )
+from slp_gui.ui.widgets.fields import Choice, Field
 from slp_gui.ui.widgets.icons import icon
 
 Condition = Callable[[Experiment], object]

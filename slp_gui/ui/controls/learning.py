@@ -8,17 +8,8 @@ from slp_gui.core.settings import SETTINGS
 from slp_gui.experiment.experiment import Experiment
 from slp_gui.ui.controls.form import Form
 from slp_gui.ui.playback.session import Session
-from slp_gui.ui.widgets.basic import (
-    FAINT,
-    Choice,
-    Field,
-    boxed,
-    check_box,
-    label,
-    of_kind,
-    row,
-    tool_button,
-)
+from slp_gui.ui.widgets.basic import FAINT, boxed, check_box, label, of_kind, row, tool_button
+from slp_gui.ui.widgets.fields import Choice, Field
 from slp_gui.ui.widgets.sliders import StopSlider
 
 _BIAS_VALUES = (

@@ -9,7 +9,8 @@ from slp_gui.experiment.experiment import Experiment
 from slp_gui.ui.controls.form import Form, control_for
 from slp_gui.ui.controls.start import add_start_fields
 from slp_gui.ui.playback.session import Session
-from slp_gui.ui.widgets.basic import FAINT, Choice, label
+from slp_gui.ui.widgets.basic import FAINT, label
+from slp_gui.ui.widgets.fields import Choice
 
 _TYPED = "typed"
 

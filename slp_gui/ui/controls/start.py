@@ -7,7 +7,8 @@ from slp_gui.core.errors import InputError
 from slp_gui.core.settings import SETTINGS
 from slp_gui.experiment.experiment import Experiment
 from slp_gui.ui.controls.form import Form
-from slp_gui.ui.widgets.basic import Field, boxed, label, row, shared
+from slp_gui.ui.widgets.basic import boxed, label, row, shared
+from slp_gui.ui.widgets.fields import Field
 
 _START = SETTINGS["start"]
 _MOST_CLASSES = 6

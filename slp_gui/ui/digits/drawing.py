@@ -17,7 +17,8 @@ from slp_gui.ui.digits.pad import Pad
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import FAINT, Choice, boxed, button, column, label, row, shared
+from slp_gui.ui.widgets.basic import FAINT, boxed, button, column, label, row, shared
+from slp_gui.ui.widgets.fields import Choice
 from slp_gui.ui.widgets.fitting import fitted
 
 

@@ -9,7 +9,8 @@ from slp_gui.ui.digits.mistakes import Mistakes
 from slp_gui.ui.files.pictures import Figure
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import ButtonRow, Choice, boxed, column, paint_card, row, scrolling
+from slp_gui.ui.widgets.basic import ButtonRow, boxed, column, paint_card, row, scrolling
+from slp_gui.ui.widgets.fields import Choice
 
 _VIEWS = {
     "weights": ("Weights", "Each neuron's weights as an image"),

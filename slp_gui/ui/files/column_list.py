@@ -12,7 +12,8 @@ from slp_gui.data.tables.building import TableUse
 from slp_gui.data.tables.roles import Roles
 from slp_gui.data.tables.table import Column, Table
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import Choice, column, table
+from slp_gui.ui.widgets.basic import column, table
+from slp_gui.ui.widgets.fields import Choice
 from slp_gui.ui.widgets.grid_model import GridModel
 
 LABEL, FEATURE, UNUSED = "label", "feature", "unused"

@@ -13,8 +13,9 @@ from slp_gui.data.images.sets import ImageSource, is_picture_set, proposed_sourc
 from slp_gui.experiment.opening import ImageSet
 from slp_gui.experiment.presets import IMAGE_HELD_OUT
 from slp_gui.ui.files.dialogs import wait_for
-from slp_gui.ui.widgets.basic import WARNING, Choice, check_box, column, described, label, row
+from slp_gui.ui.widgets.basic import WARNING, check_box, column, described, label, row
 from slp_gui.ui.widgets.dialog import Dialog
+from slp_gui.ui.widgets.fields import Choice
 from slp_gui.ui.widgets.tiles import Tile, TileGrid
 
 _COLUMNS, _ROWS = 8, 3

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from slp_gui.data.tables.table import Reading, Table
 from slp_gui.data.tables.text import ENCODINGS
-from slp_gui.ui.widgets.basic import Choice, check_box, row
+from slp_gui.ui.widgets.basic import check_box, row
+from slp_gui.ui.widgets.fields import Choice
 
 _MARKS = {None: "Decimal mark: guess", ".": "Decimal point: 1.5", ",": "Decimal comma: 1,5"}
 

@@ -24,8 +24,6 @@ from slp_gui.ui.files.column_list import FEATURE, LABEL, ColumnList
 from slp_gui.ui.files.reading_options import ReadingOptions
 from slp_gui.ui.widgets.basic import (
     ButtonRow,
-    Choice,
-    Field,
     boxed,
     button,
     column,
@@ -36,6 +34,7 @@ from slp_gui.ui.widgets.basic import (
     table,
 )
 from slp_gui.ui.widgets.dialog import Dialog
+from slp_gui.ui.widgets.fields import Choice, Field
 from slp_gui.ui.widgets.grid_model import GridModel
 from slp_gui.ui.worker import Worker
 

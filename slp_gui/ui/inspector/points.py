@@ -17,7 +17,8 @@ from slp_gui.ui.inspector.points_model import HEADING, PointsModel
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import Choice, boxed, button, column, described, row, shared, table
+from slp_gui.ui.widgets.basic import boxed, button, column, described, row, shared, table
+from slp_gui.ui.widgets.fields import Choice
 
 _FEW_COLUMNS, _FITTED_COLUMNS = 5, 40
 

@@ -11,7 +11,8 @@ from slp_gui.core.numbers import short
 from slp_gui.core.problem import Problem
 from slp_gui.experiment.frame import Moment
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import Choice, column, described, heading, row
+from slp_gui.ui.widgets.basic import column, described, heading, row
+from slp_gui.ui.widgets.fields import Choice
 from slp_gui.ui.widgets.fitting import fitted
 
 _MOST_BARS = 6

@@ -20,7 +20,6 @@ from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets import theme
 from slp_gui.ui.widgets.basic import (
     FAINT,
-    Choice,
     boxed,
     button,
     column,
@@ -30,6 +29,7 @@ from slp_gui.ui.widgets.basic import (
     row,
     tool_button,
 )
+from slp_gui.ui.widgets.fields import Choice
 
 _MOST_LINES, _LONGEST_LINE = 12, 300
 

@@ -19,7 +19,8 @@ from slp_gui.ui.inspector.sweep_plot import Place, SweepPlot, figure_text, metri
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import Choice, button, column, label, progress_bar, row
+from slp_gui.ui.widgets.basic import button, column, label, progress_bar, row
+from slp_gui.ui.widgets.fields import Choice
 from slp_gui.ui.widgets.key import Key
 from slp_gui.ui.worker import Worker
 

@@ -40,6 +40,16 @@ def _ticks(axis: Axis) -> list[list[tuple[int, str]]]:
     return [[(place, short(axis.values[place], 3)) for place in places]]
 
 
+def _scaled(values: object, metric: str) -> Array:
+    array = np.asarray(values, float)
+    return 100 * array if metric == "accuracy" else np.log10(np.maximum(array, 1e-12))
+
+
+def _extremes(values: Array) -> list[float]:
+    known = values[np.isfinite(values)]
+    return [known.min(), known.max()] if len(known) else [0.5, 1.0]
+
+
 class SweepPlot(Plot):
     def __init__(
         self, pointed: Callable[[Place], object], chosen: Callable[[Place], object]
@@ -64,87 +74,77 @@ class SweepPlot(Plot):
         self.plotItem.hide()
 
     def display(self, sweep: Sweep, cells: dict[Place, Cell], metric: str) -> None:
-        look, (rows, columns) = theme.current(), sweep.shape
         self._shape = sweep.shape
+        for item in (self._image, self._curve, self._spread):
+            item.clear()
         self.plotItem.show()
+        self.getAxis("bottom").setTicks(_ticks(sweep.across))
         medians = np.full(sweep.shape, np.nan)
         for place, cell in cells.items():
             medians[place] = cell.median
-
-        def scaled(values: object) -> Array:
-            array = np.asarray(values, float)
-            return 100 * array if metric == "accuracy" else np.log10(np.maximum(array, 1e-12))
-
-        known = medians[np.isfinite(medians)]
-        if not sweep.up:
-            ends = np.array([(cell.lowest, cell.highest) for cell in cells.values()]).ravel()
-            known = np.append(known, ends[np.isfinite(ends)])
-        extremes = [known.min(), known.max()] if len(known) else [0.5, 1.0]
-        low, high = scaled(extremes)
-        span = high - low or 1.0
-        self.getAxis("bottom").setTicks(_ticks(sweep.across))
-        self.key, spots = [], []
-        for item in (self._image, self._curve, self._spread):
-            item.clear()
+        self.key = []
         if sweep.up:
-            self.name_axes(*(SETTINGS[a.setting].name for a in (sweep.across, sweep.up)))
-            self.getAxis("left").setTicks(_ticks(sweep.up))
-            self.show_range((-0.5, columns - 0.5), (-0.5, rows - 0.5))
-            badness = np.nan_to_num((scaled(medians) - low) / span, posinf=0)
-            image = pg.ColorMap(None, list(_SHADES)).map(
-                1 - badness if metric == "accuracy" else badness
-            )
-            image[np.isinf(medians)], image[np.isnan(medians)] = (120, 120, 120, 255), 0
-            self._image.setImage(
-                image, autoLevels=False, levels=None, rect=QRectF(-0.5, -0.5, columns, rows)
-            )
-            best_first = extremes[:: -1 if metric == "accuracy" else 1]
-            if len(known):
-                self.key = [
-                    Entry("", "", figure_text(best_first[0], metric)),
-                    *(Entry("block", shade) for shade in _SHADES),
-                ]
-                self.key.append(Entry("", "", figure_text(best_first[1], metric)))
+            self._draw_heatmap(sweep.across, sweep.up, medians, metric)
+            self._mark_failures(cells, None)
         else:
             self.name_axes(SETTINGS[sweep.across.setting].name, metric_title(sweep, metric).lower())
-            levels = np.linspace(low, high, 4 if high > low else 1)
-            values = levels / 100 if metric == "accuracy" else 10**levels
-            self.getAxis("left").setTicks(
-                [[(y, figure_text(v, metric)) for y, v in zip(levels, values, strict=True)]]
-            )
-            top = high + 0.12 * span
-            self.show_range((-0.5, columns - 0.5), (low - 0.06 * span, top + 0.06 * span))
-            self._curve.setData(
-                np.arange(columns),
-                scaled(medians[0]),
-                connect="finite",
-                pen=pen(look.learned_line, 2),
-            )
-            bars = [
-                (c, min(y, top))
-                for (_, c), cell in cells.items()
-                for y in scaled([cell.lowest, cell.highest])
-            ]
-            self._spread.setData(
-                *np.reshape(bars, (-1, 2)).T, connect="pairs", pen=pen(look.true_line, 2)
-            )
-        size = float(np.clip(0.55 * self.box.width() / columns, 5, 11))
-        for (r, c), cell in cells.items():
-            if cell.diverged or cell.unfinished:
-                spots.append((c, r if sweep.up else top, "x" if cell.diverged else "o"))
-        outline = "#ffffff" if sweep.up else look.text
-        self.marks.setData(
-            [spot[0] for spot in spots],
-            [spot[1] for spot in spots],
-            symbol=[spot[2] for spot in spots],
-            size=size,
-            pen=pen(outline),
-            brush=pg.mkBrush("#000000" if sweep.up else None),
-        )
+            self._mark_failures(cells, self._draw_curve(cells, medians[0], metric))
         if sweep.base.rule.mistake_driven:
-            self.key.append(Entry("ring", look.text, "unfinished"))
+            self.key.append(Entry("ring", theme.current().text, "unfinished"))
         else:
-            self.key.append(Entry("x", look.text, "diverged"))
+            self.key.append(Entry("x", theme.current().text, "diverged"))
+
+    def _draw_heatmap(self, across: Axis, up: Axis, medians: Array, metric: str) -> None:
+        rows, columns = medians.shape
+        self.name_axes(SETTINGS[across.setting].name, SETTINGS[up.setting].name)
+        self.getAxis("left").setTicks(_ticks(up))
+        self.show_range((-0.5, columns - 0.5), (-0.5, rows - 0.5))
+        extremes = _extremes(medians)
+        low, high = _scaled(extremes, metric)
+        share = np.nan_to_num((_scaled(medians, metric) - low) / (high - low or 1.0), posinf=0)
+        image = pg.ColorMap(None, list(_SHADES)).map(1 - share if metric == "accuracy" else share)
+        image[np.isinf(medians)], image[np.isnan(medians)] = (120, 120, 120, 255), 0
+        area = QRectF(-0.5, -0.5, columns, rows)
+        self._image.setImage(image, autoLevels=False, levels=None, rect=area)
+        if np.isfinite(medians).any():
+            best, worst = extremes[::-1] if metric == "accuracy" else extremes
+            self.key = [
+                Entry("", "", figure_text(best, metric)),
+                *(Entry("block", shade) for shade in _SHADES),
+                Entry("", "", figure_text(worst, metric)),
+            ]
+
+    def _draw_curve(self, cells: dict[Place, Cell], medians: Array, metric: str) -> float:
+        """Returns the height at which bars without an end stop."""
+        look = theme.current()
+        ends = np.array([(cell.lowest, cell.highest) for cell in cells.values()]).ravel()
+        low, high = _scaled(_extremes(np.append(medians, ends)), metric)
+        span = high - low or 1.0
+        levels = np.linspace(low, high, 4 if high > low else 1)
+        values = levels / 100 if metric == "accuracy" else 10**levels
+        ticks = [(y, figure_text(value, metric)) for y, value in zip(levels, values, strict=True)]
+        self.getAxis("left").setTicks([ticks])
+        top = high + 0.12 * span
+        self.show_range((-0.5, len(medians) - 0.5), (low - 0.06 * span, top + 0.06 * span))
+        self._curve.setData(
+            _scaled(medians, metric), connect="finite", pen=pen(look.learned_line, 2)
+        )
+        columns = np.repeat([column for _, column in cells], 2)
+        heights = np.minimum(_scaled(ends, metric), top)
+        self._spread.setData(columns, heights, connect="pairs", pen=pen(look.true_line, 2))
+        return top
+
+    def _mark_failures(self, cells: dict[Place, Cell], top: float | None) -> None:
+        """Above a curve they stand at the height `top`; in a heatmap, on their cells."""
+        failed = {place: cell for place, cell in cells.items() if cell.diverged or cell.unfinished}
+        self.marks.setData(
+            [column for _, column in failed],
+            [row if top is None else top for row, _ in failed],
+            symbol=["x" if cell.diverged else "o" for cell in failed.values()],
+            size=float(np.clip(0.55 * self.box.width() / self._shape[1], 5, 11)),
+            pen=pen("#ffffff" if top is None else theme.current().text),
+            brush=pg.mkBrush("#000000" if top is None else None),
+        )
 
     def _point(self, row: int, column: int) -> None:
         row, column = (

@@ -13,7 +13,8 @@ from slp_gui.core.model import Model
 from slp_gui.core.numbers import count, exact, parse_number, percent
 from slp_gui.experiment.prediction import Answers, fill_of
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import FAINT, Choice, Field, Line, column, label, of_kind, row, shared
+from slp_gui.ui.widgets.basic import FAINT, Line, column, label, of_kind, row, shared
+from slp_gui.ui.widgets.fields import Choice, Field
 
 _MOST_FIELDS = 3
 

@@ -14,7 +14,8 @@ from slp_gui.ui.inspector.weight_space import Route, Slice, WeightSpace, slice_o
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import FAINT, Choice, column, fit_height, label, row, table
+from slp_gui.ui.widgets.basic import FAINT, column, fit_height, label, row, table
+from slp_gui.ui.widgets.fields import Choice
 from slp_gui.ui.widgets.grid_model import GridModel
 from slp_gui.ui.widgets.key import Entry, Key
 from slp_gui.ui.worker import Worker

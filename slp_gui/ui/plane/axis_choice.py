@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 from slp_gui.experiment.frame import Frame
 from slp_gui.ui.playback.player import Player
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import FAINT, Choice, label, row, shared
+from slp_gui.ui.widgets.basic import FAINT, label, row, shared
+from slp_gui.ui.widgets.fields import Choice
 
 _OWN_VIEW = "the model's view"
 

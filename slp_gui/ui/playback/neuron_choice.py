@@ -1,7 +1,7 @@
 """Choosing between the whole model and one of its separate neurons."""
 
 from slp_gui.ui.playback.session import Session
-from slp_gui.ui.widgets.basic import Choice
+from slp_gui.ui.widgets.fields import Choice
 
 
 class NeuronChoice(Choice):

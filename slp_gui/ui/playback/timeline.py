@@ -11,7 +11,8 @@ from slp_gui.ui.playback.pace import SPEEDS
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import FAINT, Choice, column, label, row
+from slp_gui.ui.widgets.basic import FAINT, column, label, row
+from slp_gui.ui.widgets.fields import Choice
 from slp_gui.ui.widgets.icons import IconButton
 from slp_gui.ui.widgets.sliders import JumpSlider
 
@@ -31,25 +32,7 @@ class Timeline(View):
         ).widened()
         # Nearly all steps on images change nothing.
         self.unit.display("update" if session.experiment.images else "step")
-        self.buttons = {
-            "start": IconButton(
-                "start", "Go to start", "Go to the start (Shift+F7)", lambda: player.seek(0)
-            ),
-            "back": IconButton(
-                "back", "Step back", "Step back (F7)", lambda: self.step(forward=False)
-            ),
-            "play": IconButton("play", "Play", "Train, or pause", self._toggle),
-            "forward": IconButton(
-                "forward", "Step forward", "Step forward (F8)", lambda: self.step(forward=True)
-            ),
-            "end": IconButton("end", "Go to end", "Go to the end (Shift+F8)", player.skip_to_end),
-            "stop": IconButton(
-                "stop", "Stop", "End the run, and any pinned ones, here (Shift+F5)", player.stop
-            ),
-        }
-        self.buttons["back"].setAutoRepeat(True)
-        self.buttons["forward"].setAutoRepeat(True)
-        self.buttons["play"].hide()
+        self.buttons = self._build_buttons()
         self.slider = JumpSlider(
             "Timeline",
             "Drag to any moment of the run. The start is stretched, since most happens early.",
@@ -77,6 +60,29 @@ class Timeline(View):
         layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(layout)
         player.mode_changed.connect(self.redraw)
+
+    def _build_buttons(self) -> dict[str, IconButton]:
+        player = self.session.player
+        buttons = {
+            "start": IconButton(
+                "start", "Go to start", "Go to the start (Shift+F7)", lambda: player.seek(0)
+            ),
+            "back": IconButton(
+                "back", "Step back", "Step back (F7)", lambda: self.step(forward=False)
+            ),
+            "play": IconButton("play", "Play", "Train, or pause", self._toggle),
+            "forward": IconButton(
+                "forward", "Step forward", "Step forward (F8)", lambda: self.step(forward=True)
+            ),
+            "end": IconButton("end", "Go to end", "Go to the end (Shift+F8)", player.skip_to_end),
+            "stop": IconButton(
+                "stop", "Stop", "End the run, and any pinned ones, here (Shift+F5)", player.stop
+            ),
+        }
+        buttons["back"].setAutoRepeat(True)
+        buttons["forward"].setAutoRepeat(True)
+        buttons["play"].hide()
+        return buttons
 
     def offer_play(self, on: bool) -> None:
         """Only where the dock's Train button is out of sight."""

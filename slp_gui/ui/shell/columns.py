@@ -53,26 +53,7 @@ class Columns(QObject):
         self._controls, self._centres, self._sides = _Stack(), _Stack(), _Stack()
         self._centres.add(self.waiting)
         self._add_dock()
-        self._buttons = {
-            "controls": IconButton(
-                "left-panel",
-                "Controls",
-                "Fold the controls away, or bring them back (Ctrl+[)",
-                self.toggle_controls,
-            ),
-            "side": IconButton(
-                "right-panel",
-                "Inspector",
-                "Fold the inspector away, or bring it back (Ctrl+])",
-                self.toggle_side,
-            ),
-            "present": IconButton(
-                "present",
-                "Present",
-                "Give the canvas the whole screen, or come back (F11)",
-                self.toggle_presenting,
-            ),
-        }
+        self._buttons = self._build_buttons()
         middle = column(
             row(self.tabs, None, *self._buttons.values(), gap=0),
             self._centres,
@@ -92,6 +73,28 @@ class Columns(QObject):
         window.setCentralWidget(self.splitter)
         looks.changed.connect(self._size_to_text)
         self._size_to_text()
+
+    def _build_buttons(self) -> dict[str, IconButton]:
+        return {
+            "controls": IconButton(
+                "left-panel",
+                "Controls",
+                "Fold the controls away, or bring them back (Ctrl+[)",
+                self.toggle_controls,
+            ),
+            "side": IconButton(
+                "right-panel",
+                "Inspector",
+                "Fold the inspector away, or bring it back (Ctrl+])",
+                self.toggle_side,
+            ),
+            "present": IconButton(
+                "present",
+                "Present",
+                "Give the canvas the whole screen, or come back (F11)",
+                self.toggle_presenting,
+            ),
+        }
 
     def _add_dock(self) -> None:
         self.dock = QDockWidget("Controls", self._window)

@@ -30,7 +30,7 @@ from slp_gui.ui.widgets.basic import column, described, row
 from slp_gui.ui.widgets.dialog import Dialog
 
 MANUAL_PAGES = {
-    "window.md": "The window",
+    "window.md": "Using the window",
     "teaching.md": "Lessons and handouts",
     "rules.md": "What is computed",
     "data.md": "Your own data",

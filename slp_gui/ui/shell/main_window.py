@@ -17,9 +17,10 @@ from slp_gui.ui.files import recovery
 from slp_gui.ui.files.actions import FileActions
 from slp_gui.ui.shell.columns import Columns
 from slp_gui.ui.shell.looks import Looks
-from slp_gui.ui.shell.menus import Menus
+from slp_gui.ui.shell.menus.bar import fill_menu_bar
+from slp_gui.ui.shell.menus.book import ActionBook
 from slp_gui.ui.shell.workspace import Workspace
-from slp_gui.ui.widgets.basic import commit_typing
+from slp_gui.ui.widgets.fields import commit_typing
 from slp_gui.ui.widgets.focus_ring import FocusRing
 from slp_gui.ui.worker import Worker, close_workers
 
@@ -43,7 +44,8 @@ class MainWindow(QMainWindow):
         self.columns = Columns(self, self.looks)
         self.tabs = self.columns.tabs
         self.files = FileActions(self, self)
-        self.menus = Menus(self, self)
+        self.menus = ActionBook(self, self)
+        fill_menu_bar(self.menus)
         self._loader = Worker(self)
         self._add_workspace(PLANE, presets.generated("viewer"))
         self.tabs.currentChanged.connect(self._switch)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication, QWidget
 
 from slp_gui.experiment.experiment import Experiment
 from slp_gui.ui.cards.card import CardView
@@ -11,6 +12,7 @@ from slp_gui.ui.cards.guide import Guide
 from slp_gui.ui.controls.panel import ControlPanel
 from slp_gui.ui.digits.stage import DigitsStage
 from slp_gui.ui.files.actions import FileActions
+from slp_gui.ui.files.pictures import Figure
 from slp_gui.ui.files.recovery import Recovery
 from slp_gui.ui.inspector.pages import Inspector
 from slp_gui.ui.plane.stage import PlaneStage
@@ -48,3 +50,19 @@ class Workspace(QObject):
         self.side = boxed(
             column(self.card, self.inspector, margin=theme.MARGIN, grow=self.inspector)
         )
+
+    def has_run(self) -> bool:
+        return self.session.frame.moment is not None
+
+    def is_plane(self) -> bool:
+        return isinstance(self.stage, PlaneStage)
+
+    def is_no_handout(self) -> bool:
+        return self.session.experiment.card.handout is None
+
+    def figure(self) -> Figure:
+        """The one that holds the keyboard's focus, or else the tab's main one."""
+        widget: QWidget | None = QApplication.focusWidget()
+        while widget and not isinstance(widget, Figure):
+            widget = widget.parentWidget()
+        return widget if isinstance(widget, Figure) else self.stage.figure

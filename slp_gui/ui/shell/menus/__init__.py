@@ -1,0 +1,1 @@
+"""The menu bar, with a file for each menu."""
