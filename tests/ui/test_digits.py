@@ -182,7 +182,8 @@ def test_a_folder_of_pictures_is_resized_inverted_and_named(user, tmp_path):
 
 @pytest.mark.parametrize(("clash", "verdict"), [(False, True), (True, False)])
 def test_decide_examines_a_large_set_only_when_asked(user, tmp_path, clash, verdict):
-    pixels = np.random.default_rng(0).integers(0, 100, (2_600, 15, 15)).astype(np.uint8)
+    pixels = np.zeros((2_600, 15, 15), np.uint8)
+    pixels[:, 0] = np.random.default_rng(0).integers(0, 100, (2_600, 15))
     labels = np.arange(len(pixels)) % 2
     pixels[:, 7, 7] = 255 * labels
     if clash:

@@ -27,6 +27,7 @@ def test_the_first_screen_shows_the_untrained_neuron_and_leads_to_the_lessons(us
     assert (len(drawn(user, "mistakes")), len(drawn(user, "learned"))) == (wrong, 2)
     assert "Press Train" in user.text("Diagnosis")
     assert "epoch" not in words(user)
+    assert user.tab.card.scroller.verticalScrollBar().maximum() == 0
     assert user.click("Start the lessons").settle().text("Card title") == titles()[0]
     assert user.click("Next").settle().text("Card title") == titles()[1]
 
@@ -61,7 +62,7 @@ def test_present_gives_the_canvas_the_screen_and_escape_gives_it_back(user):
     assert (user.press("Ctrl+F").settle().session.frame.step, faults(user.window)) == (1, [])
     user.press("Esc").settle()
     assert (user.window.size(), user.find("Diagnosis").font().pointSizeF()) == (size, text)
-    assert user.find("Note").toPlainText()
+    assert user.text("Card text")
 
 
 def test_every_function_key_has_a_twin_and_no_key_is_used_twice(user):

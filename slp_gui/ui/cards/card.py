@@ -1,6 +1,7 @@
 """The card above the inspector: a welcome, a lesson, a handout, or the user's own."""
 
 from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from slp_gui.experiment.card import Card
@@ -149,8 +150,7 @@ class CardView(QFrame):
             greeting = "Welcome back" if progress.finished() else "New here?"
             return greeting, "See how one neuron learns"
         if lesson is not None:
-            tick = " ✓" if titles()[lesson] in progress.finished() else ""
-            return f"Lesson {lesson + 1} of {len(titles())}{tick}", card.title
+            return f"Lesson {lesson + 1} of {len(titles())}", card.title
         return "Handout" if card.handout else "Note", card.title
 
     def _arrange(self) -> None:
@@ -178,12 +178,20 @@ class CardView(QFrame):
         for widget, visible in shown.items():
             widget.setVisible(visible)
 
+    def showEvent(self, _event: QShowEvent) -> None:
+        self.window().installEventFilter(self)
+        self._fit()
+
     def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
-        """The card is as tall as its content, up to a limit."""
+        """It watches the card's content, and the window."""
         if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
-            wanted = self._parts.totalHeightForWidth(self.scroller.viewport().width())
-            if not self._parts.hasHeightForWidth():
-                wanted = self._parts.totalSizeHint().height()
-            most = round(_MOST_OF_THE_WINDOW * self.window().height())
-            self.scroller.setFixedHeight(min(wanted, most))
+            self._fit()
         return False
+
+    def _fit(self) -> None:
+        """As tall as its content, up to a limit."""
+        wanted = self._parts.totalSizeHint().height()
+        if self._parts.hasHeightForWidth():
+            wanted = self._parts.totalHeightForWidth(self.scroller.viewport().width())
+        most = round(_MOST_OF_THE_WINDOW * self.window().height())
+        self.scroller.setFixedHeight(min(wanted, most))

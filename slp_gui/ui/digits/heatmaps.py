@@ -24,6 +24,11 @@ def _columns(tiles: int, aspect: float) -> int:
     return max(range(1, tiles + 1), key=lambda n: min(aspect / n, 0.8 / math.ceil(tiles / n)))
 
 
+def _in_per_cent(share: float) -> str:
+    """Short enough for a small tile, and 100 only if it is."""
+    return "100" if share == 1 else f"{min(100 * share, 99.9):.1f}"
+
+
 def _data_tiles(problem: Problem, aspect: float) -> list[Tile]:
     classes = problem.coding.classes
     columns, side = _columns(len(classes), aspect), 6 if len(classes) == 2 else 3
@@ -57,7 +62,7 @@ def _tiles(moment: Moment, images: Array, aspect: float) -> list[Tile]:
         ghost = ghost_of(problem.features.image_inputs, samples)
         tile = Tile(*divmod(k, columns), images[k], name, samples=samples[:_BESIDE], ghost=ghost)
         if accuracy is not None:
-            tile = replace(tile, caption=f"{name}:  {percent(accuracy[k])}", neuron=k)
+            tile = replace(tile, caption=f"{name}: {_in_per_cent(accuracy[k])}%", neuron=k)
         tiles.append(tile)
     return tiles
 
@@ -70,7 +75,7 @@ def _pair_tiles(moment: Moment, images: Array, accuracy: Array) -> list[Tile]:
     coding, enlarged = moment.problem.coding, moment.neuron or 0
     total = len(coding.classes)
     tiles = [
-        Tile(negative + 1, positive, images[k], f"{100 * accuracy[k]:.1f}", k, own_scale=True)
+        Tile(negative + 1, positive, images[k], _in_per_cent(accuracy[k]), k, own_scale=True)
         for k, (negative, positive) in enumerate(combinations(range(total), 2))
     ]
     tiles += [Tile(0, i, None, coding.classes[i]) for i in range(1, total)]

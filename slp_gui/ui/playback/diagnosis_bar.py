@@ -94,7 +94,6 @@ class DiagnosisBar(View):
         self._timer.timeout.connect(self.message.hide)
         advisor.changed.connect(self.redraw)
         session.refused.connect(self._tell)
-        session.replaced.connect(self._close_proof)
         session.edited.connect(self._drop_message)
 
     def minimumSizeHint(self) -> QSize:
@@ -120,10 +119,6 @@ class DiagnosisBar(View):
         self.why.setChecked(True)
         self.proof.setChecked(True)
         self.session.advisor.show_proof(True)
-
-    def _close_proof(self) -> None:
-        self.why.setChecked(False)
-        self._toggle_why()
 
     def _apply(self, index: int) -> None:
         if self._finding and index < len(self._finding.remedies):
