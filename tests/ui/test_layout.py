@@ -27,7 +27,7 @@ def test_the_first_screen_shows_the_untrained_neuron_and_leads_to_the_lessons(us
     assert (len(drawn(user, "mistakes")), len(drawn(user, "learned"))) == (wrong, 2)
     assert "Press Train" in user.text("Diagnosis")
     assert "epoch" not in words(user)
-    assert user.tab.card.scroller.verticalScrollBar().maximum() == 0
+    assert user.find("Card text").height() <= user.tab.card.scroller.height()
     assert user.click("Start the lessons").settle().text("Card title") == titles()[0]
     assert user.click("Next").settle().text("Card title") == titles()[1]
 

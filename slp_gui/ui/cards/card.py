@@ -1,6 +1,6 @@
 """The card above the inspector: a welcome, a lesson, a handout, or the user's own."""
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
@@ -180,12 +180,12 @@ class CardView(QFrame):
 
     def showEvent(self, _event: QShowEvent) -> None:
         self.window().installEventFilter(self)
-        self._fit()
+        QTimer.singleShot(0, self, self._fit)
 
     def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
         """It watches the card's content, and the window."""
         if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
-            self._fit()
+            QTimer.singleShot(0, self, self._fit)  # Not in the middle of being laid out.
         return False
 
     def _fit(self) -> None:
