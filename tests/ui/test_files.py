@@ -19,6 +19,7 @@ from slp_gui.experiment.format.writer import save
 from slp_gui.experiment.presets import for_table
 from slp_gui.experiment.undo import Origin
 from slp_gui.ui.files.actions import recent_files
+from slp_gui.ui.files.flatten import CAN_FLATTEN
 from slp_gui.ui.files.pictures import Figure
 from slp_gui.ui.files.recovery import abandoned
 from tests.data.test_tables import CLEAN, GERMAN, X, workbook
@@ -71,7 +72,11 @@ def test_paste_and_drop(user, tmp_path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(VERSION_1)])
     how = (Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
-    QApplication.sendEvent(user.window, QDragEnterEvent(QPointF(500, 300), *how))
+    try:
+        entering = QDragEnterEvent(QPointF(500, 300), *how)
+    except TypeError:  # An older Qt takes whole pixels, which a newer one warns of.
+        entering = QDragEnterEvent(QPointF(500, 300).toPoint(), *how)
+    QApplication.sendEvent(user.window, entering)
     QApplication.sendEvent(user.window, QDropEvent(QPointF(500, 300), *how))
     wait(lambda: user.document.origin.path == VERSION_1)
 
@@ -327,7 +332,8 @@ def test_png_svg_and_the_clipboard(user, tmp_path):
         assert {(255, 0, 0), (0, 255, 0), (0x26, 0x8B, 0xD2)} <= {
             c for _, c in picture.convert("RGB").getcolors(10**6)
         }
-    assert b"non-scaling-stroke" not in (tmp_path / "p.svg").read_bytes()
+    if CAN_FLATTEN:
+        assert b"non-scaling-stroke" not in (tmp_path / "p.svg").read_bytes()
     with Image.open(tmp_path / "p.png") as picture:
         # Unlike browsers, Qt's reader takes a list of typefaces for the name of one.
         drawing = re.sub(rb'(font-family="\w+)[^"]*', rb"\1", (tmp_path / "p.svg").read_bytes())

@@ -8,6 +8,7 @@ heatmap's pixels together; in a large PNG the strokes come out too thin.
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import PySide6
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QImage,
@@ -24,6 +25,8 @@ from PySide6.QtGui import (
 from slp_gui.ui.widgets.plot import pixel_ratio
 
 _IMAGE_SCALE = 2
+CAN_FLATTEN = PySide6.__version_info__[:3] >= (6, 9, 3)
+"""An older PySide, as Debian 12 on Arm needs, gives a paint engine only a polygon's first point."""
 
 
 class _Flattener(QPaintEngine):
@@ -107,6 +110,9 @@ class _Device(QPaintDevice):
 
 
 def paint_flat(page: QPainter, paint: Callable[[QPainter], None]) -> None:
+    if not CAN_FLATTEN:
+        paint(page)
+        return
     device = _Device(page)
     with QPainter(device) as painter:
         paint(painter)

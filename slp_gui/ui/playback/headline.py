@@ -1,5 +1,7 @@
 """The few large figures above the canvas, and how the run stands."""
 
+from contextlib import suppress
+
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -40,7 +42,8 @@ class Figures(QWidget):
     @property
     def _fonts(self) -> tuple[QFont, QFont]:
         large = theme.sized(self.font(), theme.FIGURE, bold=True)
-        large.setFeature(QFont.Tag("tnum"), 1)
+        with suppress(TypeError):  # PySide 6.8.0 cannot make a tag.
+            large.setFeature(QFont.Tag("tnum"), 1)
         return large, theme.sized(self.font(), 0.94)
 
     def sizeHint(self) -> QSize:

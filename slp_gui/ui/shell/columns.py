@@ -97,7 +97,8 @@ class Columns(QObject):
         self.dock = QDockWidget("Controls", self._window)
         self.dock.setObjectName("controls")
         self.dock.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
-        self.dock.setTitleBarWidget(QWidget())
+        # With no layout its height would be -1, of which Qt 6.8 complains.
+        self.dock.setTitleBarWidget(boxed(column()))
         self.dock.setWidget(of_kind("panel", self._controls))
         self._window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self.dock)
 
