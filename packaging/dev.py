@@ -3,11 +3,12 @@
 
 run [FILE]       open the window
 test [ARGS]      run the tests; ARGS go to pytest
+test-lowest      the same on the lowest versions that pyproject.toml allows; needs Python 3.11
 check            run the linter, the type checker and the import contracts
 benchmark [ARGS] print the speed figures, beside the peers'
 installer        build this system's installers into dist/
 verify WHAT      build and try out a wheel, the bundle, the deb (as root) or wine's installer
-lock             renew the locked versions in packaging/locks/
+lock             renew the locked versions in packaging/locks/, and check that wheels exist
 """
 
 import sys
@@ -17,22 +18,10 @@ if sys.version_info < (3, 11):  # noqa: UP036 (this is what an older Python gets
 
 import subprocess
 
-from environment import LOCKS, PACKAGING, call, clean_environment, environment
+from environment import BUILD, PACKAGING, call, environment
 from system import need_qt_libraries
 
-_GROUPS = {"run": (), "dev": ("dev",), "benchmark": ("benchmark",), "build": ("build",)}
-
-
-def _lock() -> None:
-    uv = clean_environment("uv", "uv").parent / "uv"
-    for name, groups in _GROUPS.items():
-        options = [option for group in groups for option in ("--group", group)]
-        shared = [] if name == "run" else ["--constraint", str(LOCKS / "run.txt")]
-        call(
-            *(uv, "pip", "compile", "pyproject.toml", "--universal", "--python-version", "3.11"),
-            *("--upgrade", "--quiet", "--no-header", "--no-annotate", *options, *shared),
-            *("--output-file", LOCKS / f"{name}.txt"),
-        )
+_PYTEST = ("-m", "pytest", "--numprocesses", "auto", "--maxprocesses", "4")
 
 
 def main(task: str = "", *arguments: str) -> None:
@@ -41,16 +30,10 @@ def main(task: str = "", *arguments: str) -> None:
         call(environment("run"), "-m", "slp_gui", *arguments, folder=None)
     elif task == "test":
         need_qt_libraries()
-        call(
-            environment("dev"),
-            "-m",
-            "pytest",
-            "--numprocesses",
-            "auto",
-            "--maxprocesses",
-            "4",
-            *arguments,
-        )
+        call(environment("dev"), *_PYTEST, *arguments)
+    elif task == "test-lowest":
+        need_qt_libraries()
+        call(environment("lowest", BUILD / "lowest"), *_PYTEST, *arguments)
     elif task == "check":
         python = environment("dev")
         call(python, "-m", "ruff", "check")
@@ -68,7 +51,9 @@ def main(task: str = "", *arguments: str) -> None:
         need_qt_libraries()
         call(environment("dev"), PACKAGING / "verify.py", *arguments)
     elif task == "lock":
-        _lock()
+        from locking import renew
+
+        renew()
     else:
         sys.exit(__doc__)
 

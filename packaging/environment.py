@@ -33,9 +33,9 @@ def _create(folder: Path, *, clear: bool) -> Path:
     return python
 
 
-def environment(lock: str) -> Path:
-    """The Python of .venv, with this lock's packages and the checkout itself installed."""
-    folder, locked = ROOT / ".venv", LOCKS / f"{lock}.txt"
+def environment(lock: str, folder: Path = ROOT / ".venv") -> Path:
+    """The Python of `folder`, with this lock's packages and the checkout itself installed."""
+    locked = LOCKS / f"{lock}.txt"
     python, stamp = _create(folder, clear=False), folder / f"{lock}.stamp"
     inputs = locked.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
     digest = hashlib.sha256(inputs).hexdigest()

@@ -7,8 +7,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from environment import BUILD, LOCKS, call, clean_environment
+from environment import BUILD, LOCKS, call
 from installers import pyinstaller_arguments, windows_installer
+from locking import new_uv
 from system import need_packages
 
 FOLDER = BUILD / "wine"
@@ -58,7 +59,7 @@ def _windows_python() -> Path:
         if texts.is_dir() and any(name.endswith(".dll") for name in package["files"]):
             shutil.copytree(texts, python / "licences" / package["name"])
     call(
-        *(clean_environment("uv", "uv").parent / "uv", "pip", "install", "--quiet"),
+        *(new_uv(), "pip", "install", "--quiet"),
         *("--target", python / "Lib" / "site-packages", "--requirement", LOCKS / "build.txt"),
         *("--python-platform", "windows", "--python-version", "3.11", "--link-mode", "copy"),
     )
