@@ -15,8 +15,13 @@ from slp_gui.ui.shell.main_window import MainWindow
 _FIRST_PAINT_MS = 30
 
 
-class _Application(QApplication):
+class Application(QApplication):
     window: MainWindow | None = None
+
+    def __init__(self) -> None:
+        # macOS repeats a file argument as an event, which Qt drops only if it has the argument.
+        # PySide crashes on an argument that is not valid Unicode.
+        super().__init__([word.encode(errors="replace").decode() for word in sys.argv])
 
     def event(self, event: QEvent) -> bool:
         # macOS hands over a double-clicked file as an event, not as an argument.
@@ -26,7 +31,7 @@ class _Application(QApplication):
 
 
 def launch(path: Path | None) -> int:
-    app = _Application(sys.argv[:1])
+    app = Application()
     app.setApplicationName(APP_NAME)
     app.setDesktopFileName("perceptron-lab")
     app.setStyle("Fusion")
