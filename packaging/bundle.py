@@ -1,11 +1,8 @@
 """What goes into the frozen bundle. The spec calls this, inside the build environment."""
 
 import re
-import shutil
 import subprocess
 import sys
-import sysconfig
-from importlib import metadata
 from pathlib import Path
 
 Entry = tuple[str, str, str]
@@ -18,13 +15,18 @@ UNUSED_MODULES = [
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtTest", "PySide6.QtUiTools"),
     *("PIL._avif", "PIL._webp", "PIL._imagingft", "PIL._imagingcms", "PIL._imagingtk"),
     *("numba.np.ufunc.tbbpool", "numba.np.ufunc.omppool", "pyqtgraph.examples"),
+    # Of pandas only read_csv is used, and it is never asked for dates.
+    *("pandas.io.clipboard", "pandas.io.formats.style", "pandas.io.formats.style_render"),
+    *("pandas.plotting._matplotlib", "pandas.core._numba.kernels", "tzdata"),
 ]
+_PICTURE_READERS = {"PIL.PngImagePlugin", "PIL.JpegImagePlugin"}
 _USED_PLUGINS = re.compile(
     r"qxcb\.|qwayland\.|qwindows\.|qcocoa|qoffscreen|qsvg|compose|ibus|xdgdesktopportal"
     r"|xdg-shell|wayland-decoration-client"
 )
 _UNUSED_FILES = re.compile(
     r"/translations/|opengl32sw|Qt6?(Qml|Quick|Pdf|Network|EglF|VirtualKeyboard|WlShell|Test)"
+    r"|^pandas/io/formats/templates|^dateutil/zoneinfo/"
     r"|^ucrtbase|^api-ms-win"  # Part of Windows since Windows 10.
 )
 _CARRIED_LIBRARIES = re.compile(
@@ -53,7 +55,7 @@ def draw_icons(folder: Path) -> str | None:
     return name and str(folder / name)
 
 
-def _from_linux_itself(source: str) -> bool:
+def from_linux_itself(source: str) -> bool:
     in_python = "site-packages" in source or "lib-dynload" in source
     return sys.platform == "linux" and not in_python and Path(source).is_absolute()
 
@@ -66,8 +68,14 @@ def _is_needed(name: str) -> bool:
 
 
 def needed(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], list[Entry]]:
-    ours = [e for e in binaries if not _from_linux_itself(e[1]) or _CARRIED_LIBRARIES.match(e[0])]
+    ours = [e for e in binaries if not from_linux_itself(e[1]) or _CARRIED_LIBRARIES.match(e[0])]
     return [e for e in ours if _is_needed(e[0])], [e for e in datas if _is_needed(e[0])]
+
+
+def check_modules(modules: list[Entry]) -> None:
+    """Pillow finds its readers by name as it runs, so no import would miss them earlier."""
+    if missing := _PICTURE_READERS - {name for name, _, _ in modules}:
+        sys.exit(f"The bundle lacks {' and '.join(sorted(missing))}.")
 
 
 def strip(folder: Path) -> None:
@@ -78,59 +86,3 @@ def strip(folder: Path) -> None:
     )
     # Python may remember the folder that it was built in; the launcher tells it where it is.
     subprocess.run(["patchelf", "--remove-rpath", *python], check=True)
-
-
-def _system_notices(sources: list[str]) -> dict[str, list[Path]]:
-    """Of the libraries that come from Debian's or conda's packages rather than from wheels."""
-    found: dict[str, list[Path]] = {}
-    for source in filter(_from_linux_itself, sources):
-        if ".so" in source and shutil.which("dpkg-query"):
-            query = ["dpkg-query", "--search", f"*/{Path(source).name}"]
-            package = subprocess.run(query, capture_output=True, text=True).stdout.partition(":")[0]
-            if package:
-                found[package] = [Path("/usr/share/doc", package, "copyright")]
-    for folder in sorted(Path(sys.base_prefix, "licences").glob("*")):
-        found[folder.name] = [path for path in sorted(folder.rglob("*")) if path.is_file()]
-    return found
-
-
-def write_notices(folder: Path, entries: list[Entry]) -> Path:
-    """One file with the licence of everything that is bundled."""
-    python = [Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix)]
-    sections = {
-        "MNIST": [_HERE.parent / "resources" / "mnist" / "CREDIT.txt"],
-        "Iris": [_HERE.parent / "resources" / "tables" / "CREDIT.txt"],
-        "Inter": [_HERE.parent / "resources" / "fonts" / "LICENSE.txt"],
-        f"Python {sys.version.split()[0]}": [
-            f for place in python for f in place.glob("LICENSE*.txt")
-        ],
-    }
-    sources = [source for _, source, _ in entries if source]
-    bundled = set(map(Path, sources))
-    for package in sorted(metadata.distributions(), key=lambda each: each.name.casefold()):
-        files = [Path(str(package.locate_file(file))) for file in package.files or ()]
-        # PyInstaller's own part is the program that starts the bundle.
-        if bundled.intersection(files) or package.name.casefold() == "pyinstaller":
-            texts = [
-                f
-                for f in files
-                if re.search(
-                    r"(?i)/(licen[cs]e|copying|notice)", f.as_posix().partition(".dist-info")[2]
-                )
-            ]
-            if re.match("(?i)pyside|shiboken", package.name):
-                # Their wheels hold no licence, but do list Qt's third-party parts with theirs.
-                texts = sorted((_HERE / "licences").glob("*")) + [
-                    f for f in files if f.suffix == ".spdx" and "tools" not in f.name
-                ]
-            sections[f"{package.name} {package.version}"] = texts
-    sections |= _system_notices(sources)
-    if missing := [title for title, texts in sections.items() if not texts]:
-        sys.exit(f"No licence text was found for {', '.join(missing)}.")
-    notices = folder / "NOTICES.txt"
-    with notices.open("w", encoding="utf-8") as stream:
-        for title, texts in sections.items():
-            print("=" * 80, title, "=" * 80, sep="\n", file=stream)
-            for text in texts:
-                print(text.read_text(encoding="utf-8", errors="replace"), file=stream)
-    return notices

@@ -6,6 +6,7 @@ ROOT = Path(SPECPATH).parent
 sys.path[:0] = [SPECPATH, str(ROOT)]
 
 import bundle
+from notices import write_notices
 from slp_gui import APP_NAME, __version__
 
 made = Path(workpath) / "made"
@@ -17,14 +18,17 @@ analysis = Analysis(
     datas=[(str(ROOT / folder), f"slp_gui/{folder}") for folder in ("resources", "docs")],
     hiddenimports=["PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"],
     excludes=bundle.UNUSED_MODULES,
-    # numba caches only what has a source file, and the cache folder is named after these sources.
     module_collection_mode={
+        # As plain files the largest libraries pack far smaller than in PyInstaller's archive.
+        **dict.fromkeys(("numba", "numpy", "pandas"), "pyc"),
+        # numba caches only what has a source file, and the cache folder is named after these.
         "slp_gui.core.kernels": "py",
         "slp_gui.core.rules": "pyz+py",
     },
 )
 binaries, datas = bundle.needed(analysis.binaries, analysis.datas)
-notices = bundle.write_notices(made, analysis.pure + binaries)
+bundle.check_modules(analysis.pure)
+notices = write_notices(made, analysis.pure + binaries)
 datas.append((notices.name, str(notices), "DATA"))
 
 archive = PYZ(analysis.pure)
@@ -54,6 +58,7 @@ elif sys.platform == "darwin":
         info_plist={
             "CFBundleExecutable": "slp-gui",
             "LSBackgroundOnly": False,
+            # Built on macOS 14 or later, the bundle gets the wheel of numpy that needs 14.0.
             "LSMinimumSystemVersion": "14.0",
             "NSHighResolutionCapable": True,
             "CFBundleDocumentTypes": [
