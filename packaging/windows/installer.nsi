@@ -12,6 +12,8 @@ OutFile "${OUTPUT}"
 RequestExecutionLevel user
 ManifestDPIAware true
 SetCompressor /SOLID lzma
+; In MB. The two programs are nearly the same, and within this reach the second takes no room.
+SetCompressorDictSize 32
 InstallDir "$LOCALAPPDATA\Programs\${APP}"
 InstallDirRegKey HKCU "${UNINSTALL_KEY}" InstallLocation
 
@@ -25,20 +27,26 @@ InstallDirRegKey HKCU "${UNINSTALL_KEY}" InstallLocation
 !insertmacro MUI_UNPAGE_INSTFILES
 !insertmacro MUI_LANGUAGE English
 
+; Windows lets nobody write to a program that is running. Opening it to append changes nothing.
+!macro StopIfRunning PROGRAM
+  ${If} ${FileExists} "$INSTDIR\${PROGRAM}"
+    ClearErrors
+    FileOpen $0 "$INSTDIR\${PROGRAM}" a
+    ${If} ${Errors}
+      MessageBox MB_ICONSTOP "${APP} is running. Close it and try again." /SD IDOK
+      SetErrorLevel 2
+      Abort
+    ${EndIf}
+    FileClose $0
+  ${EndIf}
+!macroend
+
 ; Only what the installer put there goes, so files that users keep in the folder stay.
 !macro RemoveProgram
-  ClearErrors
+  !insertmacro StopIfRunning slp-gui.exe
+  !insertmacro StopIfRunning slp.exe
   Delete "$INSTDIR\slp-gui.exe"
-  ${IfNot} ${Errors}
-    Delete "$INSTDIR\slp.exe"
-  ${Else}
-    SetErrors
-  ${EndIf}
-  ${If} ${Errors}
-    MessageBox MB_ICONSTOP "${APP} is running. Close it and try again." /SD IDOK
-    SetErrorLevel 2
-    Abort
-  ${EndIf}
+  Delete "$INSTDIR\slp.exe"
   RMDir /r "$INSTDIR\perceptron-lab-files"
   RMDir /r "$LOCALAPPDATA\perceptron-lab\Cache"
 !macroend
