@@ -100,6 +100,7 @@ def debian_package(bundle: Path) -> Path:
             path.chmod(0o755 if path.is_dir() or path.parent == installed else 0o644)
 
     package = DIST / f"{NAME}_{VERSION}_{values['architecture']}.deb"
+    DIST.mkdir(exist_ok=True)
     call("desktop-file-validate", entry)
     call("appstreamcli", "validate", "--no-net", metainfo)
     call("dpkg-deb", "--build", "--root-owner-group", "-Zxz", "-z9", stage, package)

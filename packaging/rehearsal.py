@@ -1,5 +1,6 @@
 """Using a built app from outside, on a screen of its own, as someone who has just installed it."""
 
+import csv
 import json
 import os
 import subprocess
@@ -8,15 +9,21 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import openpyxl
 from PIL import Image, ImageGrab
 from system import need_packages
 
+from slp_gui.data.tables.scanning import LARGE_BYTES
+
 Command = Sequence[str | Path]
 _PATIENCE = 90
+_FIRST_DISPLAY = 80
+"""Well clear of the numbers that desktops and remote logins take."""
 _CANVAS = (330, 130, 900, 560)
 
 
@@ -52,7 +59,8 @@ def screen() -> Iterator[None]:
         yield
         return
     need_packages("xvfb", "xdotool", "openbox")
-    server = ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24", "-ac", "-noreset"]
+    free = next(n for n in count(_FIRST_DISPLAY) if not Path(f"/tmp/.X11-unix/X{n}").exists())
+    server = f"Xvfb :{free} -displayfd 1 -screen 0 1366x768x24 -ac -noreset".split()
     with subprocess.Popen(
         server, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     ) as x:
@@ -66,12 +74,15 @@ def screen() -> Iterator[None]:
             x.terminate()
 
 
-def train(slp: Command, *arguments: str) -> dict[str, object]:
-    command = [*slp, "train", *arguments, "--json"]
-    done = subprocess.run(command, input=b"", capture_output=True)
+def _output(slp: Command, *arguments: str) -> str:
+    done = subprocess.run([*slp, *arguments], input=b"", capture_output=True)
     if done.returncode:
-        sys.exit(f"FAILED: slp train {' '.join(arguments)}: {done.stderr.decode(errors='replace')}")
-    return dict(json.loads(done.stdout))
+        sys.exit(f"FAILED: slp {' '.join(arguments)}: {done.stderr.decode(errors='replace')}")
+    return done.stdout.decode()
+
+
+def train(slp: Command, *arguments: str) -> dict[str, object]:
+    return dict(json.loads(_output(slp, "train", *arguments, "--json")))
 
 
 def check_classics(slp: Command) -> None:
@@ -88,6 +99,38 @@ def check_classics(slp: Command) -> None:
         (digits["train_accuracy"], digits["test_accuracy"]) == (1, 2113 / 2115),
         "mnist makes 2 test errors",
     )
+
+
+def _write_large_table(path: Path) -> list[dict[str, str]]:
+    """Large enough for the app to hand it to pandas, with classes that lie far apart."""
+    random = np.random.default_rng(0)
+    rows = [
+        {
+            "size": repr(random.random() + 4 * (n % 2)),
+            "weight": "NA" if n % 50 == 7 else repr(random.random()),
+            "colour": ("red", "green", "blue")[n % 3],
+            "kind": ("small", "big")[n % 2],
+        }
+        for n in range(LARGE_BYTES // 20)
+    ]
+    path.write_text("\n".join(map(",".join, [rows[0], *(row.values() for row in rows)])))
+    return rows
+
+
+def check_large_table(slp: Command, folder: Path, seen_as: str) -> None:
+    """`folder` is where we can reach the user's files; the app knows it as `seen_as` + name."""
+    rows = _write_large_table(folder / "large.csv")
+    table, model, kinds = f"{seen_as}large.csv", f"{seen_as}large.slp", [r["kind"] for r in rows]
+    result = train(slp, table, "--held-out", "0", "--save", model)
+    require(
+        (result["rows"], result["train_accuracy"]) == (len(rows), 1),
+        f"a table of {(folder / 'large.csv').stat().st_size // 1000} kB is read and learnt",
+    )
+    answers = csv.DictReader(_output(slp, "predict", model, table).splitlines())
+    require([row["predicted"] for row in answers] == kinds, "slp predict answers for every row")
+    code: dict[str, Any] = {}
+    exec(_output(slp, "code", model, "--language", "python"), code)
+    require(list(map(code["predict"], rows)) == kinds, "slp code prints a model that agrees")
 
 
 def _xdotool(*words: str) -> str:
@@ -210,5 +253,5 @@ class App:
             wait((self.folder / "figure.png").exists, "the figure")
             require(Image.open(self.folder / "figure.png").width > 1000, "a figure is exported")
         with self.trained("Later launch"):
-            pass
+            check_large_table(self.slp, self.folder, self.seen_as)
         print(f"Screenshots are in {screenshots}")

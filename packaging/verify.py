@@ -1,4 +1,7 @@
-"""Builds one form of the app and tries it out: `dev.py verify wheel|bundle|deb|wine`."""
+"""Builds one form of the app and tries it out.
+
+dev.py verify wheel | bundle [FOLDER] | deb [PACKAGE] | wine
+"""
 
 import os
 import shutil
@@ -9,10 +12,20 @@ from pathlib import Path
 
 import installers
 import wine
+from debian_roots import RELEASES, as_admin, as_user, bare_root, install
 from environment import BUILD, ROOT, call, clean_environment
 from linux_packages import NAME, debian_package
-from rehearsal import App, Command, check_classics, require, running, screen, train, wait
-from system import need_packages
+from rehearsal import (
+    App,
+    Command,
+    check_classics,
+    check_large_table,
+    require,
+    running,
+    screen,
+    train,
+    wait,
+)
 
 _AWKWARD = "퍼셉트론 lab"
 
@@ -31,6 +44,7 @@ def _smoke(gui: Command, slp: Command) -> None:
                 window.poll() is None and not any(folder.rglob("errors.log")), "the window opens"
             )
         check_classics(slp)
+        check_large_table(slp, folder, "")
         os.chdir(ROOT)
 
 
@@ -50,66 +64,60 @@ def bundle(built: str = "") -> None:
     _smoke([folder / "slp-gui"], [folder / "slp"])
 
 
-def _bare_root() -> Path:
-    need_packages("debootstrap")
-    root = BUILD / "root"
-    shutil.rmtree(root, ignore_errors=True)
-    query = ["apt-get", "indextargets", "--format", "$(CODENAME) $(REPO_URI)"]
-    sources = subprocess.run(query, capture_output=True, text=True, check=True).stdout.splitlines()
-    release, mirror = next(line.split() for line in sources if "-" not in line.split()[0])
-    subprocess.run(
-        ["debootstrap", "--variant=minbase", release, root, mirror],
-        check=True,
-        stdout=subprocess.DEVNULL,
+def _use_package(root: Path, screenshots: Path) -> None:
+    user = as_user(root, "student", os.environ["DISPLAY"])
+    home = root / "home" / "student"
+    App([*user, "slp-gui"], [*user, "slp"], home, "/home/student/").rehearse(screenshots)
+    check_classics([*user, "slp"])
+    require(not any(home.rglob("errors.log")), "no error was logged")
+
+    shutil.copytree(root / "usr" / "lib" / NAME, root / "opt" / _AWKWARD, symlinks=True)
+    homeless: Command = [*user, "HOME=/nowhere"]
+    moved = App(
+        [*homeless, f"/opt/{_AWKWARD}/slp-gui"], [*homeless, f"/opt/{_AWKWARD}/slp"], home, ""
     )
-    shutil.copy("/etc/hosts", root / "etc" / "hosts")
-    return root
+    with moved.trained("Read-only, under a Korean path, with no writable cache"):
+        check_classics(moved.slp)
 
 
-def deb() -> None:
+def _check_removal(root: Path) -> None:
+    call(*as_admin(root), "dpkg", "--purge", NAME)
+    patterns = ("usr/bin/slp*", f"usr/**/*{NAME}*", "usr/**/*PerceptronLab*")
+    left = [path for pattern in patterns for path in root.glob(pattern)]
+    own = root / "home" / "student" / "plane.slp"
+    require(not left and own.exists(), "uninstalling leaves only the user's files")
+
+
+def deb(built: str = "") -> None:
+    """`built` names a package that exists already."""
     if os.geteuid():
-        sys.exit("This check makes a bare system to install into, which only root can do.")
-    package, root = debian_package(installers.freeze()), _bare_root()
-    # The mount lives in a namespace of its own, and so ends with its command.
-    enter = ["unshare", "--mount", f"--mount-proc={root / 'proc'}", "chroot"]
-    admin: Command = [*enter, root, "env", "DEBIAN_FRONTEND=noninteractive", "LC_ALL=C.UTF-8"]
-    shutil.copy(package, root / "tmp")
-    quietly = ("apt-get", "-qq", "--no-install-recommends", "-o", "Dpkg::Use-Pty=0")
-    call(*admin, *quietly, "update")
-    subprocess.run(
-        [*admin, *quietly, "install", f"/tmp/{package.name}"], check=True, stdout=subprocess.DEVNULL
-    )
-    call(*admin, "useradd", "--create-home", "student")
-    require(not any(root.glob("usr/bin/python*")), "the system has no Python")
-    with screen():
-        variables = (
-            "HOME=/home/student",
-            "LANG=C.UTF-8",
-            "PATH=/usr/bin",
-            f"DISPLAY={os.environ['DISPLAY']}",
-        )
-        user: Command = [*enter, "--userspec=student:student", root, "env", "-i", *variables]
-        home = root / "home" / "student"
-        App([*user, "slp-gui"], [*user, "slp"], home, "/home/student/").rehearse(
-            BUILD / "screenshots" / "deb"
-        )
-        check_classics([*user, "slp"])
-        require(not any(home.rglob("errors.log")), "no error was logged")
+        sys.exit("This check makes bare systems to install into, which only root can do.")
+    package = Path(built).resolve() if built else debian_package(installers.freeze())
+    for system, release in RELEASES.items():
+        print(f"In a bare root of {system}:", flush=True)
+        root = bare_root(release)
+        install(root, package)
+        call(*as_admin(root), "useradd", "--create-home", "student")
+        require(not any(root.glob("usr/bin/python*")), "the system has no Python")
+        with screen():
+            _use_package(root, BUILD / "screenshots" / system)
+        _check_removal(root)
 
-        shutil.copytree(root / "usr" / "lib" / NAME, root / "opt" / _AWKWARD, symlinks=True)
-        homeless: Command = [*user, "HOME=/nowhere"]
-        moved = App(
-            [*homeless, f"/opt/{_AWKWARD}/slp-gui"], [*homeless, f"/opt/{_AWKWARD}/slp"], home, ""
-        )
-        with moved.trained("Read-only, under a Korean path, with no writable cache"):
-            check_classics(moved.slp)
-    call(*admin, "dpkg", "--purge", NAME)
-    left = [
-        *root.glob("usr/bin/slp*"),
-        *root.glob(f"usr/**/*{NAME}*"),
-        *root.glob("usr/**/*PerceptronLab*"),
-    ]
-    require(not left and (home / "plane.slp").exists(), "uninstalling leaves only the user's files")
+
+def _check_refusal_while_running(installer: Path, target: Path) -> None:
+    """Of the two programs `slp` is the harder case: the installer comes to it second."""
+    before, cache = set(target.rglob("*")), wine.PREFIX / "drive_c" / "busy"
+    slp: Command = ["env", "SLP_CACHE_DIR=C:\\busy", "wine", target / "slp.exe"]
+    with running([*slp, "train", "mnist", "--classes", "all", "--epochs", "1000000"]):
+        try:
+            wait(lambda: any(cache.rglob("*.nbc")), "the long run to start")
+            status = subprocess.run(["wine", installer, "/S"]).returncode
+        finally:
+            call("wineserver", "--kill")  # It serves this prefix alone.
+    require(
+        status == 2 and set(target.rglob("*")) == before,
+        "the installer refuses to touch a program that is running",
+    )
 
 
 def under_wine() -> None:
@@ -143,6 +151,7 @@ def under_wine() -> None:
         outdated.touch()
         slp: Command = ["wine", target / "slp.exe"]
         train(slp, "and-gate", "--save", wine.windows_path(own))
+        _check_refusal_while_running(installer, target)
         run(installer, "/S")
         require(own.exists() and not outdated.exists(), "an upgrade replaces the program in place")
         check_classics(slp)
@@ -163,8 +172,8 @@ if __name__ == "__main__":
             wheel()
         case ["bundle", *folder] if len(folder) < 2:
             bundle(*folder)
-        case ["deb"]:
-            deb()
+        case ["deb", *package] if len(package) < 2:
+            deb(*package)
         case ["wine"]:
             under_wine()
         case _:

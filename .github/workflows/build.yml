@@ -22,12 +22,22 @@ jobs:
           python-version: "3.11"
       - run: bash .ci/run
 
+  lowest:
+    runs-on: ubuntu-22.04
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: python packaging/dev.py test-lowest
+
   installer:
     strategy:
       fail-fast: false
       matrix:
         include:
-          - system: ubuntu-24.04
+          # A bundle runs only where the system's libraries are as new as its builder's.
+          - system: ubuntu-22.04
             install: sudo apt-get install --yes ./dist/*.deb
             programs: /usr/bin
           - system: windows-2025
@@ -52,3 +62,14 @@ jobs:
         with:
           name: ${{ matrix.system }}
           path: dist/
+
+  debian:
+    needs: installer
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v5
+        with:
+          name: ubuntu-22.04
+          path: dist/
+      - run: sudo python3 packaging/dev.py verify deb dist/*.deb
