@@ -128,6 +128,7 @@ def under_wine() -> None:
     documents.mkdir()
 
     def run(*command: str | Path) -> None:
+        call("wineserver", "--wait")  # One that is shutting down lets no further program start.
         call("wine", *command)
         call("wineserver", "--wait")
 
