@@ -1,6 +1,7 @@
 """Bringing the window up, and only then the engine."""
 
 import sys
+import threading
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QTimer
@@ -13,6 +14,7 @@ from slp_gui.ui.shell.failures import report_errors
 from slp_gui.ui.shell.main_window import MainWindow
 
 _FIRST_PAINT_MS = 30
+_QUIET_START_SECONDS = 2.5
 
 
 class Application(QApplication):
@@ -30,6 +32,12 @@ class Application(QApplication):
         return super().event(event)
 
 
+def _warm_up() -> None:
+    from slp_gui.ui.shell.warm_up import start_compiling
+
+    start_compiling()
+
+
 def launch(path: Path | None) -> int:
     app = Application()
     app.setApplicationName(APP_NAME)
@@ -40,4 +48,9 @@ def launch(path: Path | None) -> int:
     window.show()
     Collector(app)
     QTimer.singleShot(_FIRST_PAINT_MS, window, lambda: window.start(path))
-    return app.exec()
+    warming_up = threading.Timer(_QUIET_START_SECONDS, _warm_up)
+    warming_up.daemon = True
+    warming_up.start()
+    status = app.exec()
+    warming_up.cancel()
+    return status
