@@ -133,6 +133,22 @@ def check_large_table(slp: Command, folder: Path, seen_as: str) -> None:
     require(list(map(code["predict"], rows)) == kinds, "slp code prints a model that agrees")
 
 
+def check_pictures(slp: Command, folder: Path, seen_as: str) -> None:
+    """One class is in PNG files and the other in JPEG files, so it takes both readers."""
+    random = np.random.default_rng(0)
+    for kind, half in (("png", slice(4)), ("jpg", slice(4, 8))):
+        (folder / "pictures" / kind).mkdir(parents=True)
+        for number in range(10):
+            pixels = random.integers(0, 20, (16, 16), np.uint8)
+            pixels[half] += 200
+            Image.fromarray(pixels).save(folder / "pictures" / kind / f"{number}.{kind}")
+    result = train(slp, f"{seen_as}pictures")
+    require(
+        (result["classes"], result["test_accuracy"]) == (["jpg", "png"], 1),
+        "a folder of PNG and JPEG files is learnt",
+    )
+
+
 def _xdotool(*words: str) -> str:
     return subprocess.run(["xdotool", *words], capture_output=True, text=True).stdout.strip()
 
@@ -254,4 +270,5 @@ class App:
             require(Image.open(self.folder / "figure.png").width > 1000, "a figure is exported")
         with self.trained("Later launch"):
             check_large_table(self.slp, self.folder, self.seen_as)
+            check_pictures(self.slp, self.folder, self.seen_as)
         print(f"Screenshots are in {screenshots}")

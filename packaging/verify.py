@@ -20,6 +20,7 @@ from rehearsal import (
     Command,
     check_classics,
     check_large_table,
+    check_pictures,
     require,
     running,
     screen,
@@ -45,6 +46,7 @@ def _smoke(gui: Command, slp: Command) -> None:
             )
         check_classics(slp)
         check_large_table(slp, folder, "")
+        check_pictures(slp, folder, "")
         os.chdir(ROOT)
 
 
