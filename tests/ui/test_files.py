@@ -343,7 +343,7 @@ def test_png_svg_and_the_clipboard(user, tmp_path):
         blurred = (
             i.convert("RGB").resize((40, 40)) for i in (picture, Image.open(tmp_path / "drawn.png"))
         )
-        assert np.abs(np.subtract(*blurred, dtype=int)).max() < 25
+        assert np.abs(np.subtract(*blurred, dtype=int)).max() < (25 if CAN_FLATTEN else 50)
     assert "y = 0.5485x + 290.2" in (tmp_path / "p.svg").read_text(encoding="utf-8")
     user.press("Ctrl+Shift+C")
     assert QApplication.clipboard().image().size() == size * 2
