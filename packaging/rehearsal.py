@@ -174,9 +174,9 @@ def _still(seconds: float = 0.7) -> float:
     return changed
 
 
-def _colourful() -> bool:
-    """Whether much of the canvas is a heatmap."""
-    return bool((np.ptp(np.asarray(ImageGrab.grab(_CANVAS)), axis=2) > 20).mean() > 0.4)
+def _shows_digits() -> bool:
+    """Whether the canvas holds the white ink of the sample images."""
+    return bool((np.asarray(ImageGrab.grab(_CANVAS)).min(axis=2) > 200).mean() > 0.03)
 
 
 def _shaded_after_training() -> bool:
@@ -251,7 +251,7 @@ class App:
             ImageGrab.grab().save(screenshots / "plane.png")
             require(self._saved_result("plane.slp")["epochs"] == 256_111, "the Plane tab trains")
             _press("ctrl+2")
-            wait(lambda: _titled("^MNIST") and _colourful(), "the Digits tab")
+            wait(lambda: _titled("^MNIST") and _shows_digits(), "the Digits tab")
             _press("shift+F8")
             require(self._saved_result("digits.slp")["epochs"] == 13, "the Digits tab trains")
             ImageGrab.grab().save(screenshots / "digits.png")
