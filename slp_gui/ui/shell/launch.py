@@ -17,8 +17,13 @@ _FIRST_PAINT_MS = 30
 _QUIET_START_SECONDS = 2.5
 
 
-class _Application(QApplication):
+class Application(QApplication):
     window: MainWindow | None = None
+
+    def __init__(self) -> None:
+        # macOS repeats a file argument as an event, which Qt drops only if it has the argument.
+        # PySide crashes on an argument that is not valid Unicode.
+        super().__init__([word.encode(errors="replace").decode() for word in sys.argv])
 
     def event(self, event: QEvent) -> bool:
         # macOS hands over a double-clicked file as an event, not as an argument.
@@ -34,7 +39,7 @@ def _warm_up() -> None:
 
 
 def launch(path: Path | None) -> int:
-    app = _Application(sys.argv[:1])
+    app = Application()
     app.setApplicationName(APP_NAME)
     app.setDesktopFileName("perceptron-lab")
     app.setStyle("Fusion")
