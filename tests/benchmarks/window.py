@@ -1,5 +1,6 @@
 """Frame rates, waits and stalls in the real window. It starts with no compiled kernels."""
 
+import multiprocessing
 import os
 import random
 import tempfile
@@ -227,6 +228,9 @@ def script(stage, start):
         steps.time("loading numba and compiling", "", start, stage.idle)
         steps.time("opening the Digits tab", "", steps.visit_digits)
         steps.first_choices()
+        stage.until(lambda: not multiprocessing.active_children(), 100)
+        took = time.perf_counter() - steps.started
+        row("all compiling in the background", f"{took:.0f} s", "", "")
         steps.load(presets.generated("viewer"))
         steps.plane()
         steps.digits()

@@ -1,5 +1,6 @@
 """A file's text, kept as UTF-8 bytes so that a large one is never decoded as a whole."""
 
+import codecs
 import io
 from collections.abc import Iterator
 from functools import cached_property
@@ -21,7 +22,7 @@ _GLANCE = 100_000
 
 class Text:
     def __init__(self, content: bytes) -> None:
-        content = content.removeprefix(b"\xef\xbb\xbf").removesuffix(b"\x1a")
+        content = content.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
         if b"\n" not in content[:_LONGEST_LINE]:
             content = content.replace(b"\r", b"\n")
         for start in range(0, len(content) - _LONGEST_LINE, _LONGEST_LINE):
@@ -99,8 +100,9 @@ def _encoding_of(content: bytes) -> str:
 
 def decoded(name: str, content: bytes, encoding: str | None) -> tuple[Text, str]:
     """The text, and the encoding that was used."""
-    if content.isascii() and encoding != "utf_16":
-        return Text(content), encoding or "utf_8"
+    unmarked = content.removeprefix(codecs.BOM_UTF8)
+    if unmarked.isascii() and encoding != "utf_16":
+        return Text(unmarked), encoding or "utf_8"
     encoding = encoding or _encoding_of(content)
     try:
         return Text(content.decode(encoding).encode()), encoding

@@ -9,12 +9,12 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from slp_gui import APP_NAME
+from slp_gui.ui.playback.session import Session
 from slp_gui.ui.shell.collector import Collector
 from slp_gui.ui.shell.failures import report_errors
-from slp_gui.ui.shell.main_window import MainWindow
+from slp_gui.ui.shell.main_window import PLANE, MainWindow
 
 _FIRST_PAINT_MS = 30
-_QUIET_START_SECONDS = 2.5
 
 
 class Application(QApplication):
@@ -38,6 +38,17 @@ def _warm_up() -> None:
     start_compiling()
 
 
+def _warm_up_after_the_first_run(session: Session) -> None:
+    """Its own kernel is the one that the user is waiting for."""
+
+    def look() -> None:
+        if session.frame.moment:
+            session.framed.disconnect(look)
+            threading.Thread(target=_warm_up, daemon=True).start()
+
+    session.framed.connect(look)
+
+
 def launch(path: Path | None) -> int:
     app = Application()
     app.setApplicationName(APP_NAME)
@@ -48,9 +59,5 @@ def launch(path: Path | None) -> int:
     window.show()
     Collector(app)
     QTimer.singleShot(_FIRST_PAINT_MS, window, lambda: window.start(path))
-    warming_up = threading.Timer(_QUIET_START_SECONDS, _warm_up)
-    warming_up.daemon = True
-    warming_up.start()
-    status = app.exec()
-    warming_up.cancel()
-    return status
+    _warm_up_after_the_first_run(window.workspaces[PLANE].session)
+    return app.exec()

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from slp_gui.core.threads import thread_count
 
-_MOST_PROCESSES = 2
+_MOST_PROCESSES = 3
 _WINDOWS_IDLE_PRIORITY = 0x40
 
 
