@@ -288,7 +288,15 @@ class WorkGuard:
     def check(self):
         if len(self.user.messages) == self.asked:
             for document, origin in self.at_stake:
-                assert (self.user.window, document.origin) == (self.window, origin)
+                assert self.user.window is self.window
+                assert document.origin is origin or self.left_as_saved(document, origin)
+
+    @staticmethod
+    def left_as_saved(document, origin):
+        """A step that was under way may first have led back to the saved moment."""
+        _, left = document.undo_stack.done[-1]
+        mark = left.number, left.progress.position, left.progress.course.stopped_at
+        return left.origin is origin and mark == origin.saved
 
 
 def test_monkey(user, tmp_path):
