@@ -30,3 +30,18 @@ def _own_state_and_no_leaked_threads(tmp_path_factory, monkeypatch):
     before = threads()
     yield
     assert threads() <= before
+
+
+@pytest.fixture(autouse=True)
+def _general_loop_stands_in(request, monkeypatch):
+    """As in the window, only a long run gets a loop of its own, which spares much compiling."""
+    if request.node.get_closest_marker("own_loops"):
+        return
+    from slp_gui.core.kernels import background, compiler, trainers
+
+    def is_on_disk(function, variant):
+        return None in dict(variant).values() or compiler.is_on_disk(function, variant)
+
+    monkeypatch.setattr(background, "allowed", True)
+    monkeypatch.setattr(background, "offer", lambda job, *arguments: job(*arguments))
+    monkeypatch.setattr(trainers, "is_on_disk", is_on_disk)

@@ -21,6 +21,7 @@ from slp_gui.core.kernels.layout import (
 from slp_gui.core.settings import Settings
 
 _BLOCK_VALUES = 1 << 18
+_NO_SPANS = read_only(np.zeros((0, 2), np.uint16))
 
 
 def blocks(rows: Array, width: int) -> Iterator[Array]:
@@ -155,7 +156,8 @@ class FeatureMap:
     def for_kernel(self, encoded: Array, rows: Array) -> Samples:
         fed = aligned_zeros((1, self.layout.width), self.layout.dtype)
         fed[0, self.size] = self.bias_value
-        return Samples(read_only(encoded), read_only(self._pixel_scaling), fed, read_only(rows))
+        scaling = read_only(self._pixel_scaling)
+        return Samples(read_only(encoded), scaling, fed, read_only(rows), _NO_SPANS)
 
     def weighted_sums(self, weights: Array, encoded: Array, rows: Array) -> Array:
         """(rows, neurons): the very sums that training computes, for unpadded weights."""

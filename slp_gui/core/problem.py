@@ -109,6 +109,15 @@ class Problem:
         return largest / 255**2 + features.bias_value**2 if plain_pixels else largest
 
     @cached_property
+    def ink_spans(self) -> Array:
+        """`Samples.spans` for the training images."""
+        from slp_gui.core.kernels.images import span_finder
+
+        spans = np.zeros((len(self.encoded), 2), np.uint16)
+        span_finder(self.features.layout.lanes)(self.encoded, self.train, spans)
+        return spans
+
+    @cached_property
     def largest_values(self) -> Array:
         """The largest size of each of a table's values."""
         return np.array([max(-column.min(), column.max()) for column in self.values.T])

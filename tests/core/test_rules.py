@@ -14,6 +14,8 @@ from slp_gui.experiment.experiment import Experiment
 from tests import reference
 from tests.samples import accuracy_of, clouds, epochs_of, images, points, run_of
 
+pytestmark = pytest.mark.own_loops
+
 VARIANTS = [*((name, False) for name in RULES), ("adaline", True), ("logistic", True)]
 AND = points([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 0, 1])
 

@@ -22,6 +22,8 @@ from slp_gui.experiment.text.tables import trace_rows
 from tests.core.test_rules import AND, any_of, assert_matches_naive, naive, presented
 from tests.samples import accuracy_of, clouds, epochs_of, finished, points, run_of
 
+pytestmark = pytest.mark.own_loops
+
 COUNTING = ["perceptron", "pocket", "averaged"]
 REVERSED_AND = points(AND.x[::-1], AND.y[::-1])
 

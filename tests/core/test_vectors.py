@@ -39,7 +39,7 @@ def in_lanes(products, lanes):
 @pytest.mark.parametrize(("dtype", "lanes", "known", "width"), LAYOUTS)
 def test_dot_sums_in_its_fixed_order(dtype, lanes, known, width):
     a, b = matrix(dtype, width, 1), matrix(dtype, width, 2)
-    kernel = numba.njit(lambda a, b: dot(a, 2, b, 1, lanes, known))
+    kernel = numba.njit(lambda a, b: dot(a, 2, b, 1, None, lanes, known))
     assert kernel(a, b) == in_lanes(a[2] * b[1], lanes)
 
 
@@ -48,7 +48,7 @@ def test_add_changes_one_row_and_no_other(dtype, lanes, known, width):
     a, b = matrix(dtype, width, 1), matrix(dtype, width, 2)
     expected = a.copy()
     expected[1] += dtype(0.3) * b[2]
-    numba.njit(lambda a, b: add(a, 1, 0.3, b, 2, lanes, known))(a, b)
+    numba.njit(lambda a, b: add(a, 1, 0.3, b, 2, None, lanes, known))(a, b)
     assert np.array_equal(a, expected)
 
 
@@ -56,7 +56,7 @@ def test_add_changes_one_row_and_no_other(dtype, lanes, known, width):
 def test_two_dots_are_the_dots_of_two_rows(dtype, lanes, known, width):
     a, b = matrix(dtype, width, 1), matrix(dtype, width, 2)
     expected = tuple(in_lanes(row * b[0], lanes) for row in a[1:])
-    assert numba.njit(lambda a, b: two_dots(a, 1, b, 0, lanes))(a, b) == expected
+    assert numba.njit(lambda a, b: two_dots(a, 1, b, 0, None, lanes))(a, b) == expected
 
 
 @pytest.mark.parametrize(("dtype", "lanes", "known", "width"), LAYOUTS)
@@ -69,7 +69,7 @@ def test_each_column_shrinks_by_its_own_share(dtype, lanes, known, width):
 
 
 FEED = numba.njit(
-    lambda pixels, scaling, fed, weights: feed(pixels, 1, scaling, fed, weights, 2, 32)
+    lambda pixels, scaling, fed, weights, span: feed(pixels, 1, scaling, fed, weights, 2, span, 32)
 )
 
 
@@ -89,7 +89,9 @@ def test_feed_converts_every_pixel_leaves_the_bias_and_scores(size, scaled):
         expected[:size] = (pixels[1] - scaling[0, :size]) * scaling[1, :size]
     else:
         expected[:size] = pixels[1] * np.float32(1 / 255)
-    assert FEED(pixels, scaling, fed, weights) == in_lanes(weights[2] * expected, 32)
+    assert FEED(pixels, scaling, fed, weights, (0, width - 32)) == in_lanes(
+        weights[2] * expected, 32
+    )
     assert np.array_equal(fed[0], expected)
 
 
@@ -100,7 +102,7 @@ def test_a_local_row_holds_its_values_and_prefetching_changes_none():
         for column in range(3):
             row[0, column] = 2 * a[1, column]
         prefetch(a, 2)
-        return row.shape, dot(row, 0, a, 0, 1, 3)
+        return row.shape, dot(row, 0, a, 0, None, 1, 3)
 
     a = np.arange(9.0).reshape(3, 3)
     assert doubled_sum(a) == ((1, 3), 28)

@@ -1,5 +1,5 @@
-"""All numba code. Importing any module but `layout` loads numba, which the window does off its own
-thread.
+"""All numba code. Importing any module but `layout` and `background` loads numba, which the window
+does off its own thread.
 
 Arithmetic is strict and in a fixed order, so a run gives the same bits on every processor.
 """

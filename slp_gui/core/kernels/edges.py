@@ -98,7 +98,7 @@ def normalise(images: Array, results: Array, line: Array) -> None:
 def normaliser() -> Kernel:
     """A kernel that gives each (height, width) image one centre, no slant and one size."""
     images, results = array(np.uint8, 3), array(np.uint8, 3, writable=True)
-    return compiled(normalise, {}, images, results, array(float32, writable=True))
+    return compiled(normalise, (), images, results, array(float32, writable=True))
 
 
 class Scratch(NamedTuple):
@@ -201,4 +201,4 @@ def edge_measurer() -> Kernel:
     matrix = array(float32, 2, writable=True)
     work = types.NamedTuple([matrix, array(float32, 3, writable=True), *[matrix] * 4], Scratch)
     images, results = array(np.uint8, 3), array(np.uint8, 2, writable=True)
-    return compiled(measure_edges, {}, images, results, matrix, matrix, work)
+    return compiled(measure_edges, (), images, results, matrix, matrix, work)

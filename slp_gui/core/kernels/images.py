@@ -4,9 +4,13 @@ import math
 from functools import cache
 
 import numpy as np
+from numpy import uint64
 
 from slp_gui.core.dataset import Array
 from slp_gui.core.kernels.compiler import Kernel, array, compiled
+from slp_gui.core.kernels.scoring import AHEAD
+from slp_gui.core.kernels.variant import LANES
+from slp_gui.core.kernels.vectors import prefetch
 
 
 @cache
@@ -51,4 +55,30 @@ def deskewer() -> Kernel:
                         upright[index, row, column] = (1 - right) * previous + right * value + 0.5
                     previous = value
 
-    return compiled(deskew, {}, array(np.uint8, 3), array(np.uint8, 3, writable=True))
+    return compiled(deskew, (), array(np.uint8, 3), array(np.uint8, 3, writable=True))
+
+
+def has_ink(image: Array, first: int) -> bool:
+    """Whether the vector that starts at this pixel has any."""
+    ink = np.uint8(0)
+    for pixel in range(uint64(first), uint64(first + LANES)):
+        ink |= image[pixel]
+    return ink != 0
+
+
+def find_spans(images: Array, rows: Array, spans: Array) -> None:
+    for position, row in enumerate(rows):
+        prefetch(images, rows[min(position + AHEAD, len(rows) - 1)])
+        first, last = 0, images.shape[1] // LANES * LANES
+        while first < last and not has_ink(images[row], first):
+            first += LANES
+        while first < last and not has_ink(images[row], last - LANES):
+            last -= LANES
+        spans[row, 0], spans[row, 1] = first, last
+
+
+@cache
+def span_finder(lanes: int) -> Kernel:
+    """A kernel that fills `Samples.spans` for some rows."""
+    arguments = array(np.uint8, 2), array(np.uint32), array(np.uint16, 2, writable=True)
+    return compiled(find_spans, (("LANES", lanes),), *arguments)

@@ -83,12 +83,14 @@ class Samples(NamedTuple):
     scaling: (2, width) offsets and factors for standardised images; otherwise no columns.
     fed: (1, width), where one image at a time is converted. Each thread needs its own.
     rows: the uint32 row numbers to work on.
+    spans: (rows of x, 2), the columns that hold each image's ink; or no rows, to use all columns.
     """
 
     x: Array
     scaling: Array
     fed: Array
     rows: Array
+    spans: Array
 
 
 class Task(NamedTuple):
@@ -124,6 +126,25 @@ class Neurons(NamedTuple):
     clock: Array
 
 
+class Parts(NamedTuple):
+    """What a run's rule is made of.
+
+    threshold, linear: the loss is one of these, or else the sigmoid's.
+    pocket, averaged: the report is at most one of these.
+    from_mistakes: each step draws one of the rows that would move the weights.
+    """
+
+    threshold: bool
+    linear: bool
+    pocket: bool
+    averaged: bool
+    batch: bool
+    penalised: bool
+    joint: bool
+    fixed_bias: bool
+    from_mistakes: bool
+
+
 class Tuning(NamedTuple):
     """mistake_size: |e| when a perceptron is wrong.
     tie_winner: the sign that a tie counts as, or 0 if it is a mistake.
@@ -150,6 +171,7 @@ class Tuning(NamedTuple):
     blow_up: float
     bias: int
     shrink: Array
+    parts: Parts
 
 
 class Goal(NamedTuple):

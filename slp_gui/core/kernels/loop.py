@@ -1,13 +1,8 @@
-"""The one training loop. It is compiled for each combination of parts that is asked for."""
+"""The one training loop."""
 
-from functools import cache
-
-import numpy as np
-from numba import types
 from numpy import uint64
 
 from slp_gui.core.dataset import Array
-from slp_gui.core.kernels.compiler import Kernel, array, compiled
 from slp_gui.core.kernels.layout import (
     CONVERGED,
     FILE,
@@ -22,7 +17,6 @@ from slp_gui.core.kernels.layout import (
     Goal,
     Log,
     Neurons,
-    RowLayout,
     Samples,
     Task,
     Tuning,
@@ -30,7 +24,7 @@ from slp_gui.core.kernels.layout import (
 from slp_gui.core.kernels.mistakes import draw_mistake, none_would_move
 from slp_gui.core.kernels.reports import audit, close_tallies, record
 from slp_gui.core.kernels.samplers import arrange
-from slp_gui.core.kernels.scoring import AHEAD, real_type, samples_type
+from slp_gui.core.kernels.scoring import AHEAD, IMAGES_AHEAD
 from slp_gui.core.kernels.steps import joint_step, neurons_of, separate_step
 from slp_gui.core.kernels.updates import finish_batch, round_to_decimals
 from slp_gui.core.kernels.variant import (
@@ -45,8 +39,7 @@ from slp_gui.core.kernels.variant import (
     WIDTH,
 )
 from slp_gui.core.kernels.vectors import local_row, prefetch
-from slp_gui.core.rules import POCKET_EVERY_UPDATE_ROWS, Report
-from slp_gui.core.settings import Settings
+from slp_gui.core.rules import POCKET_EVERY_UPDATE_ROWS
 
 
 def present(
@@ -62,12 +55,12 @@ def present(
 
     It stops early at a blow-up and, if `watchful`, after any update.
     """
-    last = len(samples.rows) - 1
+    last, ahead = len(samples.rows) - 1, IMAGES_AHEAD if IMAGES else AHEAD
     for position in range(begin, end):
         row = task.order[uint64(position)]
         # The processor foresees a table's rows in file order, and does better unaided.
         if IMAGES or (LANES > 1 and tuning.order != FILE):
-            prefetch(samples.x, task.order[uint64(min(position + AHEAD, last))])
+            prefetch(samples.x, task.order[uint64(min(position + ahead, last))])
         if JOINT:
             eventful = joint_step(neurons, samples, row, task, tuning)
         else:
@@ -139,51 +132,9 @@ def train(
         if epoch_ends:
             epoch, position = epoch + 1, 0
             if epoch == log.epochs[uint64(clock[RECORDS])]:
-                record(log, neurons, task)
+                record(log, neurons, task, tuning)
             close_tallies(neurons, task)
         if converged:
             clock[STATUS] = CONVERGED
     if IN_REGISTERS:
         copy_row(stored.weights, weights)
-
-
-def trainer(settings: Settings, layout: RowLayout, *, single: bool, joint: bool) -> Kernel:
-    """`train`, with all that it would otherwise decide at each step compiled in."""
-    rule = settings.rule
-    return _trainer(
-        IMAGES=layout.images,
-        LANES=layout.lanes,
-        WIDTH=layout.fixed_width,
-        # An image's step is so long that one kernel does as well for any number of neurons.
-        SINGLE=single and not layout.images,
-        IN_REGISTERS=single and layout.fixed_width > 0,
-        THRESHOLD=rule.mistake_driven,
-        LINEAR=rule.loss.linear,
-        POCKET=rule.report is Report.BEST,
-        AVERAGED=rule.report is Report.MEAN,
-        BATCH=settings.batched,
-        PENALISED=settings.penalty > 0,
-        JOINT=joint,
-        FIXED_BIAS=settings.bias_stays,
-        FROM_MISTAKES=settings.order == "mistakes",
-    )
-
-
-@cache
-def _trainer(**variant: int) -> Kernel:
-    images = bool(variant["IMAGES"])
-    whole, real = types.int64, types.float64
-    matrix = array(real_type(images), 2, writable=True)
-    counters = [array(np.int64, 2, writable=True), array(np.float64, 2, writable=True)]
-    scratch = [array(np.uint32, writable=True), array(np.float64, writable=True)]
-    records = [array(np.float64, 3, writable=True), array(real_type(images), 3, writable=True)]
-    return compiled(
-        train,
-        variant,
-        types.NamedUniTuple(whole, 4, Goal),
-        types.NamedTuple([*[matrix] * 4, *counters, array(np.int64, writable=True)], Neurons),
-        samples_type(images),
-        types.NamedTuple([array(np.int32), array(np.float64, 2), *scratch, whole, whole], Task),
-        types.NamedTuple([whole, whole, *[real] * 10, whole, matrix], Tuning),
-        types.NamedTuple([array(np.int64), *records], Log),
-    )

@@ -42,7 +42,7 @@ def audit_row(neurons: Neurons, samples: Samples, row: int, task: Task, tuning: 
             neurons.counts[k, AUDIT] += is_wrong(score, sign, tuning)
 
 
-def fill_pocket(neurons: Neurons, task: Task) -> None:
+def fill_pocket(neurons: Neurons, task: Task, tuning: Tuning) -> None:
     """Keep the weights that the audit has found better than the pocket's."""
     counts = neurons.counts
     for k in neurons_of(task):
@@ -63,10 +63,10 @@ def audit(neurons: Neurons, samples: Samples, task: Task, tuning: Tuning) -> Non
         audit_row(neurons, samples, samples.rows[position], task, tuning)
         if one_tally and counts[first, AUDIT] > counts[first, FEWEST]:
             break
-    fill_pocket(neurons, task)
+    fill_pocket(neurons, task, tuning)
 
 
-def reported(neurons: Neurons, k: int, column: int) -> float:
+def reported(neurons: Neurons, k: int, column: int, tuning: Tuning) -> float:
     if POCKET:
         return neurons.pocket[k, column]
     weight = neurons.weights[k, column]
@@ -75,13 +75,13 @@ def reported(neurons: Neurons, k: int, column: int) -> float:
     return weight
 
 
-def record(log: Log, neurons: Neurons, task: Task) -> None:
+def record(log: Log, neurons: Neurons, task: Task, tuning: Tuning) -> None:
     slot = neurons.clock[RECORDS]
     for k in neurons_of(task):
         log.running[slot, k, 0] = neurons.counts[k, MISTAKES]
         log.running[slot, k, 1] = neurons.sums[k, SQUARED]
         for column in range(WIDTH if WIDTH else log.weights.shape[2]):
-            log.weights[slot, k, column] = reported(neurons, k, column)
+            log.weights[slot, k, column] = reported(neurons, k, column, tuning)
     neurons.clock[RECORDS] = slot + 1
 
 

@@ -13,22 +13,32 @@ from slp_gui.core.kernels.layout import Samples, Task
 from slp_gui.core.kernels.variant import IMAGES, LANES, WIDTH
 from slp_gui.core.kernels.vectors import dot, feed, prefetch, two_dots
 
-AHEAD = 8
-"""How many rows ahead memory is asked for."""
+AHEAD, IMAGES_AHEAD = 8, 4
+"""How many rows ahead memory is asked for. A step on an image is long, so fewer do there."""
+
+
+def span_of(samples: Samples, row: int) -> Any:
+    """The columns that are worth working on; see `vectors.py`."""
+    if not IMAGES:
+        return None
+    if len(samples.spans) == 0:
+        return 0, samples.fed.shape[1] - LANES
+    return np.int64(samples.spans[row, 0]), np.int64(samples.spans[row, 1])
 
 
 def first_score(samples: Samples, row: int, weights: Array, k: int) -> float:
     """Begin on a row: an image is converted, in the same pass that gives neuron k's score."""
     if IMAGES:
-        return feed(samples.x, row, samples.scaling, samples.fed, weights, k, LANES)
-    return dot(weights, k, samples.x, row, LANES, WIDTH)
+        span = span_of(samples, row)
+        return feed(samples.x, row, samples.scaling, samples.fed, weights, k, span, LANES)
+    return dot(weights, k, samples.x, row, None, LANES, WIDTH)
 
 
 def next_score(samples: Samples, row: int, weights: Array, k: int) -> float:
     """Another neuron's score for the row that was begun last."""
     if IMAGES:
-        return dot(weights, k, samples.fed, 0, LANES, WIDTH)
-    return dot(weights, k, samples.x, row, LANES, WIDTH)
+        return dot(weights, k, samples.fed, 0, span_of(samples, row), LANES, WIDTH)
+    return dot(weights, k, samples.x, row, None, LANES, WIDTH)
 
 
 def score_in_turn(
@@ -53,12 +63,12 @@ def write_scores(
         scores[k] = first_score(samples, row, weights, first)
         k += one
     inputs = samples.fed if IMAGES else samples.x
-    j = 0 if IMAGES else row
+    j, span = 0 if IMAGES else row, span_of(samples, row)
     while k + one < count:
-        scores[k], scores[k + one] = two_dots(weights, k, inputs, j, LANES)
+        scores[k], scores[k + one] = two_dots(weights, k, inputs, j, span, LANES)
         k += one + one
     if k < count:
-        scores[k] = dot(weights, k, inputs, j, LANES, WIDTH)
+        scores[k] = dot(weights, k, inputs, j, span, LANES, WIDTH)
 
 
 def score(samples: Samples, weights: Array, scores: Array) -> None:
@@ -76,7 +86,8 @@ def real_type(images: bool) -> type:
 def samples_type(images: bool) -> Any:
     real = real_type(images)
     x = array(np.uint8 if images else real, 2)
-    members = (x, array(real, 2), array(real, 2, writable=True), array(np.uint32))
+    fed, spans = array(real, 2, writable=True), array(np.uint16, 2)
+    members = (x, array(real, 2), fed, array(np.uint32), spans)
     return types.NamedTuple(members, Samples)
 
 
@@ -84,5 +95,5 @@ def samples_type(images: bool) -> Any:
 def scorer(images: bool, lanes: int, width: int) -> Kernel:
     """A kernel that fills scores[position, neuron]."""
     matrix = array(real_type(images), 2, writable=True)
-    variant = {"IMAGES": images, "LANES": lanes, "WIDTH": width}
+    variant = ("IMAGES", images), ("LANES", lanes), ("WIDTH", width)
     return compiled(score, variant, samples_type(images), matrix, matrix)

@@ -11,16 +11,15 @@ WIDTH = 0
 # There is one neuron; and its WIDTH is known, so that its weights can stay in registers.
 SINGLE = False
 IN_REGISTERS = False
-# The loss: one of these, or else the sigmoid's.
+
+# The rest are the fields of `layout.Parts`. The general kernel reads them from `tuning.parts` as
+# it runs, so a function that tests one needs a `tuning` argument.
 THRESHOLD = False
 LINEAR = False
-# The report: at most one of these.
 POCKET = False
 AVERAGED = False
-# The other parts.
 BATCH = False
 PENALISED = False
 JOINT = False
 FIXED_BIAS = False
-# Each step draws one of the rows that would move the weights.
 FROM_MISTAKES = False

@@ -4,7 +4,9 @@ Left to itself the compiler vectorises a sum only if it may reorder it, and the 
 then depend on the processor. Here the order is fixed: each lane sums its own columns, then the
 lanes are folded in halves. One lane is the plain left-to-right sum.
 
-`lanes` and `width` must be compile-time constants; a `width` of 0 means the array's own.
+`lanes` and `width` must be compile-time constants; a `width` of 0 means the array's own. A `span`
+is None for the whole row, or the (first, last) columns outside which an image's inputs are 0, but
+for the final vector with the bias. Leaving out those zeros changes no sum.
 """
 
 from collections.abc import Iterator
@@ -45,11 +47,19 @@ class _Row:
         with cgutils.for_range_slice(self.builder, first, last, _INDEX(lanes)) as (column, _):
             yield column
 
-    def columns(self, lanes: int, width: int = 0) -> Iterator[Any]:
+    def columns(self, lanes: int, width: int = 0, span: Any = None) -> Iterator[Any]:
         """Where each vector starts: unrolled if `width` is known."""
-        if width:
-            return map(_INDEX, range(0, width, lanes))
-        return self.between(_INDEX(0), self.width, lanes)
+        if span:
+            yield from self.between(span[0], span[1], lanes)
+            yield self.builder.sub(self.width, _INDEX(lanes))
+        elif width:
+            yield from map(_INDEX, range(0, width, lanes))
+        else:
+            yield from self.between(_INDEX(0), self.width, lanes)
+
+
+def _ends(builder: Any, kind: Any, span: Any) -> Any:
+    return None if kind == types.none else cgutils.unpack_tuple(builder, span)
 
 
 def _pick(builder: Any, vector: Any, lanes: list[int]) -> Any:
@@ -84,22 +94,22 @@ class _Score:
 
 
 @intrinsic(prefer_literal=True)
-def dot(_typing: Any, a: Any, _i: Any, b: Any, _j: Any, lanes: Any, width: Any) -> Any:
+def dot(_typing: Any, a: Any, _i: Any, b: Any, _j: Any, span: Any, lanes: Any, width: Any) -> Any:
     """a[i] · b[j]"""
     count = lanes.literal_value
 
     def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         score = _Score(_Row(context, builder, a, values[0], values[1]), count)
         inputs = _Row(context, builder, b, values[2], values[3])
-        for column in inputs.columns(count, width.literal_value):
+        for column in inputs.columns(count, width.literal_value, _ends(builder, span, values[4])):
             score.add(column, inputs.load(column, count))
         return score.result()
 
-    return types.f8(a, types.intp, b, types.intp, lanes, width), emit
+    return types.f8(a, types.intp, b, types.intp, span, lanes, width), emit
 
 
 @intrinsic(prefer_literal=True)
-def two_dots(_typing: Any, a: Any, _i: Any, b: Any, _j: Any, lanes: Any) -> Any:
+def two_dots(_typing: Any, a: Any, _i: Any, b: Any, _j: Any, span: Any, lanes: Any) -> Any:
     """`dot` for a[i] and the row after it, which reads b[j] only once"""
     count, pair = lanes.literal_value, types.UniTuple(types.f8, 2)
 
@@ -107,18 +117,18 @@ def two_dots(_typing: Any, a: Any, _i: Any, b: Any, _j: Any, lanes: Any) -> Any:
         rows = values[1], builder.add(values[1], _INDEX(1))
         scores = [_Score(_Row(context, builder, a, values[0], row), count) for row in rows]
         inputs = _Row(context, builder, b, values[2], values[3])
-        for column in inputs.columns(count):
+        for column in inputs.columns(count, span=_ends(builder, span, values[4])):
             vector = inputs.load(column, count)
             for score in scores:
                 score.add(column, vector)
         return context.make_tuple(builder, pair, [score.result() for score in scores])
 
-    return pair(a, types.intp, b, types.intp, lanes), emit
+    return pair(a, types.intp, b, types.intp, span, lanes), emit
 
 
 @intrinsic(prefer_literal=True)
 def add(
-    _typing: Any, a: Any, _i: Any, _factor: Any, b: Any, _j: Any, lanes: Any, width: Any
+    _typing: Any, a: Any, _i: Any, _factor: Any, b: Any, _j: Any, span: Any, lanes: Any, width: Any
 ) -> Any:
     """a[i] += factor · b[j]"""
     count = lanes.literal_value
@@ -127,11 +137,11 @@ def add(
         target = _Row(context, builder, a, values[0], values[1])
         source = _Row(context, builder, b, values[3], values[4])
         factor = _spread(builder, values[2], count)
-        for column in target.columns(count, width.literal_value):
+        for column in target.columns(count, width.literal_value, _ends(builder, span, values[5])):
             change = builder.fmul(factor, source.load(column, count))
             target.store(column, builder.fadd(target.load(column, count), change))
 
-    return types.void(a, types.intp, a.dtype, b, types.intp, lanes, width), emit
+    return types.void(a, types.intp, a.dtype, b, types.intp, span, lanes, width), emit
 
 
 @intrinsic(prefer_literal=True)
@@ -165,11 +175,20 @@ def shrink_and_add(
 
 @intrinsic(prefer_literal=True)
 def feed(
-    _typing: Any, pixels: Any, _i: Any, scaling: Any, fed: Any, weights: Any, _k: Any, lanes: Any
+    _typing: Any,
+    pixels: Any,
+    _i: Any,
+    scaling: Any,
+    fed: Any,
+    weights: Any,
+    _k: Any,
+    span: Any,
+    lanes: Any,
 ) -> Any:
     """Turn pixels[i] into the inputs fed[0], and return weights[k] · fed[0] from the same pass.
 
     An input is (pixel − scaling[0]) · scaling[1], or pixel / 255 if `scaling` has no columns.
+    Outside the span, fed[0] keeps what it held.
     """
     count = lanes.literal_value
 
@@ -190,6 +209,7 @@ def feed(
             target.store(column, value)
             return value
 
+        ink_begins, ink_ends = _ends(builder, span, values[6])
         whole, halves = (builder.and_(source.width, _INDEX(-n)) for n in (count, count // 2))
         with builder.if_else(cgutils.is_not_null(builder, offset.width)) as branches:
             for branch, scaled in zip(branches, (True, False), strict=True):
@@ -200,13 +220,12 @@ def feed(
                     ):
                         for column in source.between(first, last, size):
                             convert(column, size, scaled)
-                    for column in source.between(_INDEX(0), whole, count):
+                    for column in source.between(ink_begins, ink_ends, count):
                         score.add(column, convert(column, count, scaled))
-        for column in target.between(whole, target.width, count):
-            score.add(column, target.load(column, count))
+        score.add(whole, target.load(whole, count))
         return score.result()
 
-    return types.f8(pixels, types.intp, scaling, fed, weights, types.intp, lanes), emit
+    return types.f8(pixels, types.intp, scaling, fed, weights, types.intp, span, lanes), emit
 
 
 @intrinsic

@@ -19,6 +19,7 @@ from slp_gui.core.kernels.layout import (
     UPDATES,
     Goal,
     Log,
+    Parts,
     Samples,
     Task,
     Tuning,
@@ -29,7 +30,7 @@ from slp_gui.core.learning.paper import Rounding
 from slp_gui.core.learning.state import State
 from slp_gui.core.model import WORTH_A_THREAD
 from slp_gui.core.problem import Problem
-from slp_gui.core.rules import POCKET_EVERY_UPDATE_ROWS
+from slp_gui.core.rules import POCKET_EVERY_UPDATE_ROWS, Report
 from slp_gui.core.settings import Settings
 
 BLOW_UP = 1e6
@@ -70,6 +71,42 @@ def _shrink(problem: Problem, share: float) -> Array:
     return kept
 
 
+def _parts(problem: Problem, settings: Settings) -> Parts:
+    rule = settings.rule
+    return Parts(
+        threshold=rule.mistake_driven,
+        linear=rule.loss.linear,
+        pocket=rule.report is Report.BEST,
+        averaged=rule.report is Report.MEAN,
+        batch=settings.batched,
+        penalised=settings.penalty > 0,
+        joint=problem.coding.joint,
+        fixed_bias=settings.bias_stays,
+        from_mistakes=settings.order == "mistakes",
+    )
+
+
+def _tuning(problem: Problem, settings: Settings, start: Array, stretch: Stretch) -> Tuning:
+    rate, rounding = stretch.rate * settings.rate_factor, stretch.rounding
+    return Tuning(
+        order=ORDERS.index(settings.order),
+        seed=settings.seed,
+        rate=rate,
+        penalty=float(settings.penalty),
+        mistake_size=mistake_size(problem, settings),
+        tie_winner=TIE_WINNER[settings.tie],
+        tie_width=rounding.tie_width,
+        clearance=settings.required_lead + rounding.tie_width,
+        negative_target=settings.rule.loss.negative_target,
+        threshold=settings.rule.loss.threshold,
+        weight_scale=rounding.weight_scale,
+        blow_up=_blow_up(problem, settings, start),
+        bias=problem.features.size,
+        shrink=_shrink(problem, rate * settings.penalty),
+        parts=_parts(problem, settings),
+    )
+
+
 def _neuron_groups(problem: Problem, threads: int) -> list[tuple[int, int]]:
     """The ranges of neurons that can train side by side."""
     n = len(problem.train)
@@ -93,35 +130,13 @@ class Learner:
         log: Log,
         threads: int,
     ) -> None:
-        from slp_gui.core.kernels.loop import trainer
+        from slp_gui.core.kernels.trainers import trainer
 
         self._problem, self._stretches, self._log = problem, stretches, log
+        self._tunings = [_tuning(problem, settings, start, stretch) for stretch in stretches]
         self._kernel = trainer(
-            settings,
-            problem.features.layout,
-            single=problem.neurons == 1,
-            joint=problem.coding.joint,
+            self._tunings[0].parts, problem.features.layout, single=problem.neurons == 1
         )
-        blow_up = _blow_up(problem, settings, start)
-        self._tunings = [
-            Tuning(
-                order=ORDERS.index(settings.order),
-                seed=settings.seed,
-                rate=stretch.rate * settings.rate_factor,
-                penalty=float(settings.penalty),
-                mistake_size=mistake_size(problem, settings),
-                tie_winner=TIE_WINNER[settings.tie],
-                tie_width=stretch.rounding.tie_width,
-                clearance=settings.required_lead + stretch.rounding.tie_width,
-                negative_target=settings.rule.loss.negative_target,
-                threshold=settings.rule.loss.threshold,
-                weight_scale=stretch.rounding.weight_scale,
-                blow_up=blow_up,
-                bias=problem.features.size,
-                shrink=_shrink(problem, stretch.rate * settings.rate_factor * settings.penalty),
-            )
-            for stretch in stretches
-        ]
         if settings.order == "mistakes":
             threads = 1  # Which row comes next depends on all the neurons.
         self._shares = [self._share(*group) for group in _neuron_groups(problem, threads)]
@@ -135,7 +150,12 @@ class Learner:
         task = Task(
             read_only(problem.labels), read_only(problem.coding.signs), order, scores, first, last
         )
-        return problem.features.for_kernel(problem.encoded, problem.train), task
+        features = problem.features
+        samples = features.for_kernel(problem.encoded, problem.train)
+        # A blank pixel's input is 0 only while it is not scaled, and a penalty moves every weight.
+        if features.images and not features.standardised and not self._tunings[0].penalty:
+            samples = samples._replace(spans=read_only(problem.ink_spans))
+        return samples, task
 
     @property
     def is_parallel(self) -> bool:

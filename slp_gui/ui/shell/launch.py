@@ -9,6 +9,7 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from slp_gui import APP_NAME
+from slp_gui.core.kernels import background
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.shell.collector import Collector
 from slp_gui.ui.shell.failures import report_errors
@@ -33,9 +34,9 @@ class Application(QApplication):
 
 
 def _warm_up() -> None:
-    from slp_gui.ui.shell.warm_up import start_compiling
+    from slp_gui.core.kernels.warm_up import warm_up
 
-    start_compiling()
+    warm_up()
 
 
 def _warm_up_after_the_first_run(session: Session) -> None:
@@ -50,6 +51,7 @@ def _warm_up_after_the_first_run(session: Session) -> None:
 
 
 def launch(path: Path | None) -> int:
+    background.allowed = True
     app = Application()
     app.setApplicationName(APP_NAME)
     app.setDesktopFileName("perceptron-lab")
