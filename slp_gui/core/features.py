@@ -1,6 +1,6 @@
 """From samples to what a neuron is fed: its inputs, their scaling and the bias value."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -174,11 +174,14 @@ def column_statistics(values: Array, rows: Array) -> tuple[Array, Array, Array, 
     """Each column's least and greatest value, mean and deviation over these rows."""
     size = values.shape[1]
 
-    def columns() -> Iterator[Array]:
-        for piece in blocks(rows, size):
-            block = values.take(piece, axis=0)
-            # numpy reduces a few long rows far faster than many short ones.
-            yield np.ascontiguousarray(block.T) if size < NARROW else block.T
+    def turned() -> Iterator[Array]:
+        return (values.take(piece, axis=0).T for piece in blocks(rows, size))
+
+    # numpy reduces a few long rows far faster than many short ones.
+    kept = list(map(np.ascontiguousarray, turned())) if size < NARROW else []
+
+    def columns() -> Iterable[Array]:
+        return kept or turned()
 
     ranges = np.array([(block.min(axis=1), block.max(axis=1)) for block in columns()], float)
     low, high = ranges[:, 0].min(axis=0), ranges[:, 1].max(axis=0)

@@ -8,6 +8,7 @@ import numpy as np
 from slp_gui.core.classes import ClassCoding, sides_of
 from slp_gui.core.dataset import Array
 from slp_gui.core.features import FeatureMap, blocks
+from slp_gui.core.numbers import within
 from slp_gui.core.rules import LOG_LOSS, Loss
 
 WORTH_A_THREAD = 8_000_000
@@ -64,7 +65,9 @@ class Model:
         """`scores`, for some rows of samples that the feature map has encoded already."""
         scores = self.features.weighted_sums(self.weights, encoded, rows)
         if self.tie_width:
-            scores[np.abs(self.above_threshold(scores)) <= self.tie_width] = self.loss.threshold
+            np.putmask(
+                scores, within(self.above_threshold(scores), self.tie_width), self.loss.threshold
+            )
         return scores
 
     def predict_encoded(self, encoded: Array, rows: Array, threads: int = 1) -> Array:

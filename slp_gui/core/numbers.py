@@ -100,6 +100,11 @@ def rounded(value: float, digits: int) -> float:
     return float(f"{value:.{digits}g}")
 
 
+def within(values: Array, reach: float) -> Array:
+    """|values| ≤ reach, without the copy that `abs` would make of a million scores."""
+    return (values <= reach) & (values >= -reach)
+
+
 def _is_long(value: float) -> bool:
     """A quick way to see that a value has more digits than `decimal_places` accepts."""
     return abs(rounded(value, 13) - value) > 2e-15 * abs(value)

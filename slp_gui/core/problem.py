@@ -95,6 +95,8 @@ class Problem:
 
     @cached_property
     def rows_per_neuron(self) -> Array:
+        if not self.coding.pairwise:
+            return np.full(self.neurons, len(self.train))
         return np.maximum(self.class_sizes @ (self.coding.signs != 0), 1)
 
     @cached_property

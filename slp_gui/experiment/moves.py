@@ -15,6 +15,10 @@ def to_step(step: int) -> Move:
     return lambda run, _state, watch: run.at(max(step, 0), watch)
 
 
+def towards_step(step: int) -> Move:
+    return lambda run, _state, _watch: run.near(step)
+
+
 def head_start(run: Run, _state: State, watch: Watch) -> State:
     """As far as a moment's training gets, which for a short run is its end."""
     return run.train(watch, seconds=_HEAD_START_SECONDS)

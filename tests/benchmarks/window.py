@@ -58,17 +58,22 @@ class Script:
         self.stage.window.take_up(experiment, Origin())
         self.stage.idle()
 
+    def scrub(self, name):
+        slider = self.stage.window.workspace.timeline.slider
+        slider.setSliderDown(True)
+        self.frames(
+            f"scrubbing, {name}",
+            lambda share: slider.setValue(round(abs(1 - 2 * share) * slider.maximum())),
+        )
+        slider.setSliderDown(False)
+
     def fluency(self, name):
         stage, workspace = self.stage, self.stage.window.workspace
         self.finish()
         stage.idle()
         stage.player.play()
         self.frames(f"playing, {name}", lambda _: None)
-        slider = workspace.timeline.slider
-        self.frames(
-            f"scrubbing, {name}",
-            lambda share: slider.setValue(round(abs(1 - 2 * share) * slider.maximum())),
-        )
+        self.scrub(name)
         stage.session.set_live(True)
         stage.idle()
         canvas = workspace.stage.canvas
@@ -189,6 +194,9 @@ class Script:
             self.time(f"getting ready for {title}", "", lambda e=experiment: self.load(e))
             self.time(f"Train to result: {title}", goal, stage.player.train, stage.shown)
             self.seeks(title, "100 ms")
+        self.load(ten.changed(multiclass="pairwise", epochs=300))
+        self.seeks("300 epochs of the pairwise vote", "100 ms")
+        self.scrub("those 300 epochs")
         edges = ten.changed(multiclass="joint", inputs="edges", normalise=True)
         self.time(
             "from the click to the result on normalised edges",

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from slp_gui.core.learning import history, learner
+from slp_gui.core.learning.history import History
 from slp_gui.core.learning.run import Ending, Run
 from slp_gui.core.learning.timescale import share_at, step_at
 from slp_gui.core.problem import Problem
@@ -123,3 +124,23 @@ def test_the_time_scale_maps_there_and_back(total, share):
 
 def test_the_time_scale_stretches_the_start():
     assert step_at(0.1, 10**9) < 10_000
+
+
+def test_a_rough_seek_replays_only_a_little_and_is_a_true_moment():
+    run = run_of(clouds(200, gap=0), epochs=5_000)
+    last = run.train().step
+    run._history, run._chunk = History(run.checkpoint(0)), 1_000
+    assert [run.near(step).step for step in (0, 1, 3_999, last)] == [0, 1, 3_999, last]
+    rough = run.near(last - 1)
+    assert 0 < rough.step < last / 100
+    assert np.array_equal(
+        rough.buffer, run_of(run.problem.dataset, epochs=5_000).at(rough.step).buffer
+    )
+
+
+def test_the_step_before_the_one_sought_costs_no_second_replay(monkeypatch):
+    run = run_of(clouds(200, gap=0), epochs=50)
+    run.train()
+    assert run.at(7_777).step == 7_777
+    monkeypatch.setattr(run, "_replay", pytest.fail)
+    assert run.at(7_776).step == 7_776

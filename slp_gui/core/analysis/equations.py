@@ -8,7 +8,7 @@ import numpy as np
 from slp_gui.core.classes import sides_of
 from slp_gui.core.dataset import Array
 from slp_gui.core.model import Model
-from slp_gui.core.numbers import short
+from slp_gui.core.numbers import short, within
 from slp_gui.core.problem import Problem
 
 FEWEST_DIGITS, _MOST_DIGITS = 4, 17
@@ -135,7 +135,7 @@ def boundary_of(model: Model, problem: Problem, scores: Array) -> Boundary:
     # Only a row near the boundary can change sides as digits are dropped.
     with np.errstate(all="ignore"):
         reach = 2e-3 * (np.abs(slopes) @ problem.largest_values + abs(intercept))
-    near = np.flatnonzero(~(np.abs(scores) > reach))
+    near = np.flatnonzero(within(scores, np.nan_to_num(reach, nan=np.inf, posinf=np.inf)))
     values, sides = problem.values[problem.rows[near]], sides_of(scores[near], model.tie)
 
     def classifies_alike(printed: Array) -> bool:

@@ -132,6 +132,8 @@ class Evaluation:
     @cached_property
     def largest_class(self) -> int:
         """Among the training rows."""
+        if self.focus.neuron is None:
+            return int(self.problem.class_sizes.argmax())
         return int(np.bincount(self.focus.truth[: self.focus.train_count], minlength=1).argmax())
 
     def baseline(self, *, test: bool) -> Tally:

@@ -25,6 +25,7 @@ from slp_gui.core.settings import Settings
 from slp_gui.core.threads import thread_count
 
 _CHUNK_SECONDS = 0.005
+_QUICK_CHUNKS = 4
 _FIRST_CHUNK_COST = 2_000_000
 _PLAIN_COURSE = Course()
 
@@ -199,7 +200,18 @@ class Run:
         state, recent = self._history.before(step), self._recent
         if state.step < recent.step <= step:
             state = recent.copy()
-        return self._replay(state, Goal(step))
+        if state.step < step:
+            # Whoever shows a step asks next for the state before it, which is then at hand.
+            self._recent = self._replay(state, Goal(step - 1))
+            state = self._replay(state.copy(), Goal(step))
+        return state
+
+    def near(self, step: int) -> State:
+        """The state at `step`, or one before it where that would take a long replay."""
+        latest = self.latest
+        if step >= latest.step:
+            return latest
+        return self.at(min(step, self.checkpoint(step).step + _QUICK_CHUNKS * self._chunk))
 
     def checkpoint(self, step: int) -> State:
         """A state at or before `step` that costs no replay."""
@@ -209,7 +221,6 @@ class Run:
         with self._replaying:
             self._replayer = self._replayer or self.new_learner()
             self._replayer.advance(state, goal)
-        self._recent = state
         return state
 
     def after_update(self, neuron: int | None, number: int, watch: Watch = unwatched) -> State:
@@ -224,7 +235,8 @@ class Run:
             return latest
         first, last = (0, self.problem.neurons) if neuron is None else (neuron, neuron + 1)
         goal = Goal(latest.step, number, first, last)
-        return self._replay(self._history.before_update(neuron, number), goal)
+        state = self._recent = self._replay(self._history.before_update(neuron, number), goal)
+        return state
 
     def branch(self, settings: Settings, course: Course, known: State | None = None) -> "Run":
         """The run for another rate or stop, which keeps the steps that both have in common.

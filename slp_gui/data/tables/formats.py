@@ -1,6 +1,7 @@
 """Opening a table, whatever its format and its packing."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
@@ -70,8 +71,11 @@ def _check_bytes(name: str, size: int) -> None:
 
 def open_table(path: Path, options: Reading = GUESSED, watch: Watch = unwatched) -> Table:
     with reading(path) as stream:
-        _check_bytes(path.name, path.stat().st_size)
-        content = stream.read()
+        _check_bytes(path.name, size := path.stat().st_size)
+        # Cutting a byte order mark off later would copy the whole file, and stall the window.
+        if stream.read(len(codecs.BOM_UTF8)) != codecs.BOM_UTF8:
+            stream.seek(0)
+        content = stream.read(size)
     for start, unpack in _PACKINGS.items():
         if content.startswith(start):
             with unpacking(path.name), unpack(io.BytesIO(content)) as packed:

@@ -100,9 +100,8 @@ def _encoding_of(content: bytes) -> str:
 
 def decoded(name: str, content: bytes, encoding: str | None) -> tuple[Text, str]:
     """The text, and the encoding that was used."""
-    unmarked = content.removeprefix(codecs.BOM_UTF8)
-    if unmarked.isascii() and encoding != "utf_16":
-        return Text(unmarked), encoding or "utf_8"
+    if content.isascii() and encoding != "utf_16":
+        return Text(content), encoding or "utf_8"
     encoding = encoding or _encoding_of(content)
     try:
         return Text(content.decode(encoding).encode()), encoding

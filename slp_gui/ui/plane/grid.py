@@ -33,7 +33,7 @@ class Grid(QGraphicsItem):
         plot.scene().addItem(self)
 
     def display(self, names: tuple[str, ...], square: Array | None) -> None:
-        if names != self._names or square is not self.square:
+        if names != self._names or not np.array_equal(square, self.square):  # type: ignore[arg-type]
             self._names, self.square = (names[0], names[1]), square
             self.refresh()
 

@@ -100,6 +100,9 @@ class Advisor(QObject):
     def _start(self) -> None:
         if self._subject is None:
             return
+        if self._player.frame.revision != self._document.revision and not self._player.settled:
+            self._timer.start()  # Among very many points, a drag's frames are that far apart.
+            return
         run, ended, neuron = self._subject
         if not (self.facts and self.facts.serves(run.problem, run.settings)):
             self.facts = FactBook(run.problem, run.settings)

@@ -133,9 +133,10 @@ class Player(QObject):
             self._document.reset()
         self.refresh()
 
-    def seek(self, step: int) -> None:
+    def seek(self, step: int, *, roughly: bool = False) -> None:
+        """roughly: a quick frame matters more than this very step, as it does in mid-drag."""
         self._leave_playing()
-        self._moves = [moves.to_step(step)]
+        self._moves = [moves.towards_step(step) if roughly else moves.to_step(step)]
         self.refresh()
 
     def step_by(self, unit: str, forward: bool) -> None:
@@ -244,8 +245,6 @@ class Player(QObject):
             self._pin_trainer.submit(partial(comparison.finish, runs))
         if earlier is None or frame.meters != earlier.meters:
             self._measurer.cancel()
-        if frame.curves_are_behind and not self._measurer.busy:
-            self._measurer.submit(partial(_measure, list(frame.meters.values())))
 
     def _tick(self) -> None:
         if self.playing and self._same_run and self.settled and self.frame.run:
@@ -254,14 +253,20 @@ class Player(QObject):
             if (step := self._pace.step_now()) > self.frame.step:
                 self._moves = [moves.to_step(step)]
                 self._outdated = True
-        if self.comparing or (self.frame.curves_are_behind and self._has_new_curves()):
+        if self.frame.curves_are_behind and self._same_run:
+            self._measure_curves()
+        if self.comparing:
             self._outdated = True
         self._request()
         if not (self.playing or self.catching_up):
             self._timer.stop()
 
-    def _has_new_curves(self) -> bool:
-        return not self._measurer.busy or any(
-            len(meter.curves.epochs) > len(self.frame.curves[pin].epochs)
-            for pin, meter in self.frame.meters.items()
-        )
+    def _measure_curves(self) -> None:
+        """Only from the tick after their frame, since in a drag the next edit comes sooner."""
+        meters, shown = self.frame.meters, self.frame.curves
+        behind = [meter for meter in meters.values() if meter.is_behind]
+        if behind and not self._measurer.busy:
+            self._measurer.submit(partial(_measure, behind))
+        grown = any(len(meters[pin].curves.epochs) > len(shown[pin].epochs) for pin in meters)
+        if grown or not behind:
+            self._outdated = True

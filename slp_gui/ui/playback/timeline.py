@@ -32,16 +32,8 @@ class Timeline(View):
         ).widened()
         # Nearly all steps on images change nothing.
         self.unit.display("update" if session.experiment.images else "step")
-        self.buttons = self._build_buttons()
-        self.slider = JumpSlider(
-            "Timeline",
-            "Drag to any moment of the run. The start is stretched, since most happens early.",
-        )
-        self.slider.setMaximum(_NOTCHES)
-        self.slider.setSingleStep(_NOTCHES // 200)
-        self.slider.setPageStep(_NOTCHES // 10)
-        self.slider.valueChanged.connect(self._scrub)
-        self.slider.setMinimumWidth(60)
+        self.buttons, self.slider = self._build_buttons(), self._build_slider()
+        self._dragged_to: int | None = None
         self.position = label(role=FAINT)
         self.position.setAccessibleName("Position")
         self.position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -60,6 +52,17 @@ class Timeline(View):
         layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(layout)
         player.mode_changed.connect(self.redraw)
+
+    def _build_slider(self) -> JumpSlider:
+        tip = "Drag to any moment of the run. The start is stretched, since most happens early."
+        slider = JumpSlider("Timeline", tip)
+        slider.setMaximum(_NOTCHES)
+        slider.setSingleStep(_NOTCHES // 200)
+        slider.setPageStep(_NOTCHES // 10)
+        slider.setMinimumWidth(60)
+        slider.valueChanged.connect(self._scrub)
+        slider.sliderReleased.connect(self._let_go)
+        return slider
 
     def _build_buttons(self) -> dict[str, IconButton]:
         player = self.session.player
@@ -118,13 +121,25 @@ class Timeline(View):
             player.play()
 
     def _scrub(self, notch: int) -> None:
-        if run := self.session.frame.run:
-            step, shown = step_at(notch / _NOTCHES, run.latest.step), self.session.frame.step
-            if step == shown and not self.slider.isSliderDown():
-                # In a short run a key's nudge is less than a step, and would spring back.
-                nudge = notch / _NOTCHES - share_at(shown, run.latest.step)
-                step = min(run.latest.step, step + (nudge > 0.004) - (nudge < -0.004))
-            self.session.player.seek(step)
+        frame, player = self.session.frame, self.session.player
+        if frame.run is None:
+            return
+        total = frame.run.latest.step
+        step = step_at(notch / _NOTCHES, total)
+        if self.slider.isSliderDown():
+            self._dragged_to = step
+            player.seek(step, roughly=True)
+            return
+        if step == frame.step:
+            # In a short run a key's nudge is less than a step, and would spring back.
+            nudge = notch / _NOTCHES - share_at(step, total)
+            step = min(total, step + (nudge > 0.004) - (nudge < -0.004))
+        player.seek(step)
+
+    def _let_go(self) -> None:
+        step, self._dragged_to = self._dragged_to, None
+        if step is not None and (run := self.session.frame.run):
+            self.session.player.seek(min(step, run.latest.step))
 
     def draw(self, frame: Frame) -> None:
         player, run = self.session.player, frame.run

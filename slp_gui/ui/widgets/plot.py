@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
 from slp_gui.core.dataset import Array
@@ -53,10 +53,11 @@ def in_units(name: str, unit: float) -> str:
 class Plot(pg.PlotWidget):
     """Its ranges are set by its owner; the mouse moves nothing unless the owner allows it."""
 
-    _titles: dict[str, str] | None = None
-
     def __init__(self, name: str, tip: str = "") -> None:
+        self._restyling = QTimer(singleShot=True, interval=0)
         super().__init__(enableMenu=False)
+        self._restyling.setParent(self)
+        self._restyling.timeout.connect(self.restyle)
         described(self, name, tip)
         self.box = self.plotItem.vb
         self.box.setMouseEnabled(False, False)
@@ -93,15 +94,14 @@ class Plot(pg.PlotWidget):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() in LOOK_CHANGES:
-            self.restyle()
+            # One change of theme sends a dozen of these.
+            self._restyling.start()
 
     def sizeHint(self) -> QSize:
         """Small, or a page would scroll to give it more. Layouts stretch it."""
         return QSize(200, theme.scaled(130))
 
     def restyle(self) -> None:
-        if self._titles is None:
-            return
         look = theme.of(self)
         small = theme.sized(self.font(), theme.SMALL)
         self.setBackground(look.canvas)

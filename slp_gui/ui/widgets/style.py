@@ -150,4 +150,6 @@ def apply(name: str, *, large_text: bool) -> None:
         icons=paths.resource("icons").as_posix(),
     )
     if sheet != app.styleSheet():
+        # Qt takes five times as long to replace a sheet as to drop it and set another.
+        app.setStyleSheet("")
         app.setStyleSheet(sheet)
