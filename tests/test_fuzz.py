@@ -22,17 +22,22 @@ import numpy as np
 import pytest
 
 from slp_gui.core.errors import InputError
+from slp_gui.data.images.drawings import variations, with_drawings
+from slp_gui.data.images.sets import ImageSource, read_images
 from slp_gui.data.tables import scanning
 from slp_gui.data.tables.building import build
 from slp_gui.data.tables.roles import roles_for, sure_label
 from slp_gui.data.tables.table import Table
 from slp_gui.experiment import presets
+from slp_gui.experiment.changes import are_made, changed
 from slp_gui.experiment.code.languages import LANGUAGES
 from slp_gui.experiment.experiment import Experiment, Progress
 from slp_gui.experiment.format.reader import load
 from slp_gui.experiment.format.writer import save
 from slp_gui.experiment.opening import open_path
 from slp_gui.experiment.prediction import Answers
+from slp_gui.experiment.teaching.handouts import as_handout
+from slp_gui.experiment.teaching.lessons import lesson
 from tests.data.test_roles import GAPPED
 from tests.data.test_tables import FORMS, open_document, table_of, workbook, zipped
 from tests.experiment.test_storage import VERSION_1
@@ -110,11 +115,26 @@ def from_table(table):
     return presets.for_table(*build(table, roles_for(table, sure_label(table))))
 
 
+def with_drawings_of_its_own(folder):
+    source = ImageSource(idx_folder(folder / "images"))
+    experiment = presets.for_images(read_images(source), source).changed(epochs=1)
+    drawn = variations([[(0, 0), (9, 30)]], experiment.dataset.image_shape)
+    return experiment.with_points(with_drawings(experiment.dataset, drawn, np.zeros(len(drawn))))
+
+
 def saved(path, chance):
-    """A file of version 1; or as it is saved now, with its model, and perhaps with its table."""
-    if chance.random() < 0.3:
+    """A file of version 1; or one of today's, with a table, a card, a handout or drawings."""
+    if chance.random() < 0.2:
         return VERSION_1
-    experiment = chance.choice([lambda: load(VERSION_1), lambda: from_table(table_of(GAPPED))])()
+    taught = lesson(chance.choice([0, 3])).experiment
+    makers = [
+        lambda: load(VERSION_1),
+        lambda: from_table(table_of(GAPPED)),
+        taught,
+        lambda: as_handout(taught(), withheld=True),
+        lambda: with_drawings_of_its_own(path.parent),
+    ]
+    experiment = chance.choice(makers)()
     save(replace(experiment, progress=Progress.of(finished(experiment))), path)
     return path
 
@@ -167,9 +187,13 @@ def use(experiment):
     experiment.run().train(until=500)
     if experiment.table:
         build(experiment.table.table, experiment.table.roles)
+    for step in experiment.card.steps:
+        are_made(experiment, step.changes)
+        changed(experiment, step.changes)
     if experiment.progress and (model := experiment.progress.model):
-        Answers.of(model, np.zeros((1, len(model.features.columns.names))))
-        for _, source_of in LANGUAGES.values():
+        blank = np.zeros((1, len(model.features.columns.names)))
+        Answers.of(model, blank.astype(np.uint8) if model.features.images else blank)
+        for _, source_of in () if model.features.images else LANGUAGES.values():
             source_of(model)
 
 

@@ -17,6 +17,7 @@ from slp_gui.data.files import check_writable
 from slp_gui.data.spreadsheet import write_rows
 from slp_gui.data.tables.formats import open_table
 from slp_gui.experiment.card import NO_CARD
+from slp_gui.experiment.changes import changed
 from slp_gui.experiment.code.languages import LANGUAGES
 from slp_gui.experiment.experiment import Experiment, Progress
 from slp_gui.experiment.format.archive import open_archive
@@ -51,8 +52,7 @@ def _check_target(path: Path, experiment: Experiment, force: bool) -> None:
 
 def _train(options: argparse.Namespace) -> None:
     experiment = experiment_from(options)
-    experiment = command_line.with_parameters(options, experiment)
-    experiment = experiment.changed(**command_line.changes(options, experiment.dataset.classes))
+    experiment = changed(experiment, command_line.changes(options, experiment))
     if options.save:
         _check_target(options.save, experiment, options.force)
     runs = None if options.repeat is None else int(RUNS_LIMIT.parse(options.repeat))

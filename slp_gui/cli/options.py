@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from slp_gui import APP_NAME, __version__
-from slp_gui.core.classes import chosen_classes
 from slp_gui.core.errors import InputError
-from slp_gui.core.setting_kinds import ClassChoice, OneOf, Switch
+from slp_gui.core.setting_kinds import OneOf, Switch
 from slp_gui.core.settings import SETTINGS, Setting
 from slp_gui.data.generators import GENERATORS, PARAMETERS
 from slp_gui.data.tables.table import Reading
 from slp_gui.data.tables.text import ENCODINGS
+from slp_gui.experiment.changes import CHANGEABLE, SWITCH_WORDS, Changes
 from slp_gui.experiment.code.languages import LANGUAGES
 from slp_gui.experiment.experiment import Experiment
 
@@ -119,29 +119,13 @@ def table_options(options: argparse.Namespace) -> list[str]:
     return [flag for flag in flags if getattr(options, flag.removeprefix("--")) is not None]
 
 
-def changes(options: argparse.Namespace, classes: tuple[str, ...]) -> dict[str, Any]:
-    """The settings that the options name, for data with these classes."""
-    found: dict[str, Any] = {}
-    for name, setting in SETTINGS.items():
-        given = getattr(options, name)
-        if given is None:
-            continue
-        if isinstance(setting.kind, ClassChoice):
-            found[name] = chosen_classes(given, classes)
-        else:
-            found[name] = given if isinstance(given, bool) else setting.parse(given)
-    return found
-
-
-def with_parameters(options: argparse.Namespace, experiment: Experiment) -> Experiment:
-    """With the generator's parameters that the options name."""
-    given = {name: text for name in PARAMETERS if (text := getattr(options, name)) is not None}
-    recipe = experiment.recipe
+def changes(options: argparse.Namespace, experiment: Experiment) -> Changes:
+    """The settings and the generator's parameters that the options name."""
+    given = {name: text for name in CHANGEABLE if (text := getattr(options, name)) is not None}
+    at_hand = experiment.recipe.values if experiment.recipe else {}
     for name in given:
-        if recipe is None or name not in recipe.values:
+        if name in PARAMETERS and name not in at_hand:
             kinds = ", ".join(kind for kind, each in GENERATORS.items() if name in each.defaults)
             raise InputError(f"{flag_of(name, PARAMETERS[name])} is for generated data: {kinds}.")
-    if recipe is None or not given:
-        return experiment
-    values = {name: PARAMETERS[name].parse(text) for name, text in given.items()}
-    return experiment.with_recipe(recipe.changed(**values))
+    words = {on: word for word, on in SWITCH_WORDS.items()}
+    return {name: words.get(text, text) for name, text in given.items()}

@@ -64,25 +64,9 @@ def _repeats(series: Series) -> dict[str, Any]:
     }
 
 
-def summary(result: Result) -> dict[str, Any]:
-    evaluation, diagnosis, saved = result.evaluation, result.diagnosis, result.experiment.progress
-    run, state, problem, test = (
-        evaluation.run,
-        evaluation.state,
-        evaluation.problem,
-        evaluation.test,
-    )
-    slopes, intercepts = evaluation.model.own_units()
-    margin = diagnosis.margin if diagnosis.margin and diagnosis.margin.exact else None
-    bound, use = diagnosis.mistake_bound, result.experiment.table
+def _about_the_data(result: Result) -> dict[str, Any]:
+    problem, use = result.evaluation.problem, result.experiment.table
     return {
-        "status": run.ending,
-        "epochs": run.epoch_of(state.step),
-        "steps": state.step,
-        "updates": state.updates,
-        "algorithm": run.settings.algorithm,
-        "learning_rate": result.rate,
-        "settings": {name: getattr(run.settings, name) for name in SETTINGS},
         "rows": len(problem.train),
         "test_rows": len(problem.test),
         "rows_skipped": problem.dataset.skipped,
@@ -94,18 +78,47 @@ def summary(result: Result) -> dict[str, Any]:
         "features": problem.features.names,
         "classes": problem.coding.classes,
         "neurons": problem.coding.sides,
+    }
+
+
+def _about_the_model(evaluation: Evaluation) -> dict[str, Any]:
+    (slopes, intercepts), test = evaluation.model.own_units(), evaluation.test
+    return {
         "weights": slopes.tolist(),
         "intercepts": intercepts.tolist(),
         "threshold": evaluation.model.loss.threshold,
         "train_accuracy": evaluation.train.accuracy,
         "test_accuracy": test.accuracy if test else None,
         "baseline_accuracy": evaluation.baseline(test=test is not None).accuracy,
+    }
+
+
+def _about_the_diagnosis(diagnosis: Diagnosis) -> dict[str, Any]:
+    margin = diagnosis.margin if diagnosis.margin and diagnosis.margin.exact else None
+    bound = diagnosis.mistake_bound
+    return {
         "separable": diagnosis.separable,
         "margin": margin.width if margin else None,
         "radius": margin.radius if margin else None,
         "mistake_bound": bound if bound is not None and math.isfinite(bound) else None,
         "diagnosis": diagnosis.finding.text,
         "remedies": [remedy.title for remedy in diagnosis.finding.remedies],
+    }
+
+
+def summary(result: Result) -> dict[str, Any]:
+    run, state, saved = result.evaluation.run, result.evaluation.state, result.experiment.progress
+    return {
+        "status": run.ending,
+        "epochs": run.epoch_of(state.step),
+        "steps": state.step,
+        "updates": state.updates,
+        "algorithm": run.settings.algorithm,
+        "learning_rate": result.rate,
+        "settings": {name: getattr(run.settings, name) for name in SETTINGS},
+        **_about_the_data(result),
+        **_about_the_model(result.evaluation),
+        **_about_the_diagnosis(result.diagnosis),
         "saved_steps": saved.steps if saved else None,
         "matches_saved": result.matches_saved,
         "repeats": _repeats(result.repeats) if result.repeats else None,

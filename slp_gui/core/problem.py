@@ -59,6 +59,10 @@ class Problem:
     def serves(self, dataset: Dataset, settings: Settings) -> bool:
         return dataset is self.dataset and settings.inputs_key == self._key
 
+    def suited_to(self, settings: Settings) -> "Problem":
+        """Itself, unless these settings prepare its data in another way."""
+        return self if self.serves(self.dataset, settings) else Problem(self.dataset, settings)
+
     @cached_property
     def rows(self) -> Array:
         """The training rows, then the test rows."""

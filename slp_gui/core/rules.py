@@ -115,6 +115,11 @@ class Rule:
     def mistake_driven(self) -> bool:
         return self.loss.mistake_driven
 
+    @property
+    def is_restless(self) -> bool:
+        """Whether its answer keeps jumping about on samples that no line separates."""
+        return self.mistake_driven and self.report is Report.LAST
+
 
 RULES = {
     "perceptron": Rule("Perceptron", THRESHOLD_LOSS, Report.LAST, "Moves only after a mistake."),

@@ -411,6 +411,11 @@ class Settings:
     def bias_stays(self) -> bool:
         return self.fixed_bias and self.rule.mistake_driven
 
+    @property
+    def has_mistake_bound(self) -> bool:
+        """The convergence theorem needs a perceptron whose every weight learns."""
+        return self.rule.mistake_driven and not self.fixed_bias
+
     def is_joint_on(self, dataset: Dataset) -> bool:
         return self.multiclass == "joint" and _many_classes(self, dataset)
 

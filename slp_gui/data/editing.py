@@ -21,10 +21,8 @@ def added(dataset: Dataset, points: Array, label: int) -> Dataset:
     if len(dataset.y) + len(points) > MAX_ROWS:
         raise InputError(f"The limit is {MAX_ROWS:,} points.")
     end = len(dataset.y) - dataset.test_count
-    x, y = (
-        np.insert(dataset.x, end, points, axis=0),
-        np.insert(dataset.y, end, [label] * len(points)),
-    )
+    x = np.insert(dataset.x, end, points, axis=0)
+    y = np.insert(dataset.y, end, [label] * len(points))
     return replace(dataset, x=x, y=y, lines=None)
 
 

@@ -37,8 +37,11 @@ def write_rows(
     """Where the decimal mark is a comma, spreadsheets expect semicolons between cells."""
 
     def cell(value: str | float | None) -> str:
-        text = value or "" if value is None or isinstance(value, str) else exact(value)
-        return text.replace(".", decimal_mark) if _NUMBER.fullmatch(text) else protected(text)
+        if value is None:
+            return ""
+        if not isinstance(value, str):
+            return exact(value).replace(".", decimal_mark)
+        return value.replace(".", decimal_mark) if _NUMBER.fullmatch(value) else protected(value)
 
     writer = csv.writer(text, delimiter=";" if decimal_mark == "," else ",", lineterminator=end)
     writer.writerows([cell(value) for value in row] for row in rows)

@@ -50,40 +50,34 @@ class Moment:
         explained: bool,
         axes: tuple[int, int] | None = None,
     ) -> "Moment":
-        problem, known = run.problem, None
-        if problem.neurons == 1 and not problem.features.images:
-            known = run.model(state).encoded_scores(problem.encoded, problem.rows)
-        evaluation = focused = Evaluation.of(run, state, scores=known)
+        problem = run.problem
+        neuron = _neuron_on_show(problem, neuron)
+        scores = boundary = step = None
+        if neuron is not None and not problem.features.images:
+            model = run.model(state).neuron(neuron)
+            scores = model.encoded_scores(problem.encoded, problem.rows)
+            boundary = boundary_of(model, problem, scores[:, 0])
         if problem.neurons == 1:
-            neuron = 0
-        elif neuron is None or neuron >= problem.neurons or problem.coding.joint:
-            neuron = None
+            evaluation = focused = Evaluation.of(run, state, scores=scores)
         else:
-            focused = Evaluation.of(run, state, neuron)
-        step = scores = boundary = positions = accuracy = None
+            evaluation = Evaluation.of(run, state)
+            focused = evaluation if neuron is None else Evaluation.of(run, state, neuron)
         if state.step and (explained or evaluation.ending):
             step = step_between(run, run.at(state.step - 1), state)
-        if problem.features.images:
-            accuracy = _neuron_accuracy(evaluation)
-        elif neuron is not None:
-            if known is None:
-                known = focused.model.encoded_scores(problem.encoded, problem.rows)
-            scores = known[:, 0]
-            boundary = boundary_of(focused.model, problem, scores)
-        if problem.features.images or problem.dataset.is_planar:
-            axes = None
-        elif axes and max(axes) < problem.features.size:
-            positions = projection.two_inputs(problem, axes)
-        elif scores is not None:
-            axes, positions = (
-                None,
-                projection.beside_scores(problem, focused.model.weights[0], scores),
-            )
-        else:
-            axes, positions = None, projection.overview(problem)
-        rates = safe_limit(problem, run.settings), auto_rate(problem, run.settings)
+        scores = None if scores is None else scores[:, 0]
+        axes = _usable_axes(problem, axes)
         return cls(
-            neuron, evaluation, focused, *rates, step, scores, boundary, positions, axes, accuracy
+            neuron=neuron,
+            evaluation=evaluation,
+            focused=focused,
+            safe_rate=safe_limit(problem, run.settings),
+            auto_rate=auto_rate(problem, run.settings),
+            step=step,
+            scores=scores,
+            boundary=boundary,
+            positions=_positions(focused, scores, axes),
+            axes=axes,
+            neuron_accuracy=_neuron_accuracy(evaluation),
         )
 
     @property
@@ -95,9 +89,39 @@ class Moment:
         return self.evaluation.problem
 
 
+def _neuron_on_show(problem: Problem, chosen: int | None) -> int | None:
+    if problem.neurons == 1:
+        return 0
+    if chosen is None or chosen >= problem.neurons or problem.coding.joint:
+        return None
+    return chosen
+
+
+def _needs_projecting(problem: Problem) -> bool:
+    return not (problem.features.images or problem.dataset.is_planar)
+
+
+def _usable_axes(problem: Problem, axes: tuple[int, int] | None) -> tuple[int, int] | None:
+    usable = axes and _needs_projecting(problem) and max(axes) < problem.features.size
+    return axes if usable else None
+
+
+def _positions(
+    focused: Evaluation, scores: Array | None, axes: tuple[int, int] | None
+) -> Array | None:
+    problem = focused.problem
+    if not _needs_projecting(problem):
+        return None
+    if axes:
+        return projection.two_inputs(problem, axes)
+    if scores is None:
+        return projection.overview(problem)
+    return projection.beside_scores(problem, focused.model.weights[0], scores)
+
+
 def _neuron_accuracy(evaluation: Evaluation) -> Array | None:
     problem, model = evaluation.problem, evaluation.model
-    if problem.neurons == 1 or problem.coding.joint:
+    if not problem.features.images or problem.neurons == 1 or problem.coding.joint:
         return None
     rows = problem.test if len(problem.test) else problem.train
     right, total = np.zeros(problem.neurons), np.zeros(problem.neurons)
@@ -136,6 +160,15 @@ class Frame:
     @property
     def run(self) -> Run | None:
         return self.moment.run if self.moment else None
+
+    @property
+    def places(self) -> Array:
+        """(n, 2), on the canvas: a plane's points, or else those of `moment.problem.rows`."""
+        if self.experiment.dataset.is_planar:
+            return self.experiment.dataset.x
+        if self.moment is None or self.moment.positions is None:
+            return np.zeros((0, 2))
+        return self.moment.positions
 
     @property
     def has_result(self) -> bool:

@@ -103,7 +103,7 @@ class Script:
             for _ in range(40)
         ]
         slowest, stall = (max(column) for column in zip(*times, strict=True))
-        title = f"slowest of 40 seeks, {title} ({run.history_bytes / 1e6:.1f} MB of history)"
+        title = f"slowest of 40 seeks, {title}"
         row(title, f"{slowest * 1e3:.0f} ms", goal, f"{stall * 1e3:.0f} ms")
 
     def open_table(self, title, goal, dataset):

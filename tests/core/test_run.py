@@ -110,7 +110,7 @@ def test_history_stays_within_its_budget(monkeypatch):
     kept = history.History(run.at(0))
     for step in range(1, 3_000):
         kept.offer(run.at(step), 0.01)
-        assert kept.nbytes <= 5_000
+        assert sum(len(content) for _, content in kept._saved) <= 5_000
     assert kept.before(2_000).step > 1_500
     assert len(run.log.epochs) < 4_000
 

@@ -8,8 +8,8 @@ from slp_gui.core.analysis.separability import decide
 from slp_gui.core.learning.rates import safe_limit
 from slp_gui.core.learning.run import Ending, Run
 from slp_gui.data import editing
+from slp_gui.experiment.changes import changed
 from slp_gui.experiment.repeat.study import Repeat
-from slp_gui.experiment.teaching.changes import changed
 from slp_gui.experiment.teaching.lessons import lesson, titles
 from tests.samples import accuracy_of, epochs_of, finished, line_of
 

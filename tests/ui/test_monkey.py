@@ -3,6 +3,7 @@
 SLP_MONKEY_ACTIONS and SLP_MONKEY_SEED set a longer or another walk.
 """
 
+import gc
 import os
 import random
 
@@ -22,7 +23,6 @@ from PySide6.QtWidgets import (
 from slp_gui.core.learning.run import Run
 from slp_gui.core.numbers import percent
 from slp_gui.data.spreadsheet import point_rows, write_csv
-from slp_gui.experiment.teaching.lessons import titles
 from slp_gui.ui.worker import Worker
 from tests.samples import DEGENERATE, clouds, idx_folder, picture_folder
 from tests.ui.driver import LEFT, Button, breathe, wait
@@ -114,7 +114,7 @@ class Monkey:
             self.gesture: 14,
             self.page: 6,
             self.pause: 6,
-            self.menu: 3,
+            self.menu: 5,
             self.file: 2,
             self.close: 0.2,
         }
@@ -190,27 +190,21 @@ class Monkey:
             breathe()
 
     def menu(self):
-        names = [
-            *titles(),
-            "Note",
-            "Large text",
-            "Classic dark",
-            "Light, for projectors and print",
-            "Copy picture",
-            "Pin this run",
-            "Points",
-            "Weights",
-            "Curves",
-            "Picture",
-            "Card",
-            "Predict",
-            "Save as handout",
-            "Collect handouts",
-        ]
-        name = self.chance.choice(names)
+        """Any action, but those that have an act of their own; and a film only of a short run."""
+        run, left_out = self.user.tab and self.user.run, {"Quit", "Open", "Save as"}
+        if (
+            not run
+            or run.step_limit * run.most_step_cost > 1e6
+            or self.user.session.experiment.pins
+        ):
+            left_out.add("Animation")
+        actions = self.user.window.menus.actions.values()
+        action = self.chance.choice([a for a in actions if a.objectName() not in left_out])
+        name = action.objectName()
         self.user.path = self.folder / ("handout.slp" if "handout" in name else "export")
         self.user.answers = [Button.Yes]
-        self.user.action(name).trigger()
+        QApplication.clipboard().setText(self.chance.choice([ROWS, "1,2,a\n2,1,b\n3,3,a", "x"]))
+        action.trigger()
 
     def file(self):
         saving = self.chance.random() < 0.35
@@ -309,6 +303,8 @@ def test_monkey(user, tmp_path):
         if user.tab:
             check_agreement(user)
             checked += user.evaluation is not None
+        if number % 500 == 499:
+            gc.collect()  # The fixture has turned the collector off.
         if number % 50 == 49:
             wait(lambda: user.tab)
             user.press("Shift+F5")

@@ -3,12 +3,13 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtCore import QLocale, QPoint
+from PySide6.QtCore import QLocale, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
 from slp_gui.core.learning.run import Ending, Run
 from slp_gui.ui.shell import failures
+from slp_gui.ui.widgets.sliders import StopSlider
 from tests.ui.driver import breathe, wait
 
 
@@ -227,3 +228,9 @@ def test_with_live_on_a_slider_retrains_as_it_moves_and_is_one_undo(user, slider
     assert values[0] < values[1] < values[2]
     assert all(each.ending for each in runs)
     assert user.press("Ctrl+Z").settings == before
+
+
+def test_the_rate_slider_does_nothing_before_there_is_a_run_to_take_rates_from(qapp):
+    unused = StopSlider("Rate slider", "", lambda *_: pytest.fail("It has no rates yet."))
+    QTest.keyClick(unused, Qt.Key.Key_End)
+    assert unused.value() == 0

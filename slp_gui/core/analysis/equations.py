@@ -40,11 +40,8 @@ def _term(size: float, name: str, digits: int) -> str:
         return number
     if number == "1":
         return name
-    if (
-        "e" not in number
-        and name != "e"
-        and ((len(name) == 1 and name.isalpha()) or name in _UNSPACED)
-    ):
+    is_symbol = (len(name) == 1 and name.isalpha()) or name in _UNSPACED
+    if is_symbol and "e" not in number + name:  # 2e would read as the start of an exponent.
         return number + name
     return f"{number}·{name}"
 

@@ -59,13 +59,8 @@ class Facts:
         return self._margins[key]
 
     def _variant(self, settings: Settings) -> Problem | None:
-        dataset = self.problem.dataset
         try:
-            return (
-                self.problem
-                if self.problem.serves(dataset, settings)
-                else Problem(dataset, settings)
-            )
+            return self.problem.suited_to(settings)
         except InputError:
             return None
 
@@ -85,11 +80,9 @@ class Facts:
         rows = self.problem.train
         fed = self.problem.fed(rows[:: 1 + len(rows) // 1_000])[:, :-1]
         size = float(np.sqrt(np.mean(fed**2)))
-        return (
-            1.0
-            if 0.2 < size < 3 or not size
-            else rounded(min(size, SETTINGS["bias_value"].limit.high), 1)
-        )
+        if 0.2 < size < 3 or not size:
+            return 1.0
+        return rounded(min(size, SETTINGS["bias_value"].limit.high), 1)
 
     @cached_property
     def one_sided(self) -> bool:

@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -68,22 +69,27 @@ def decide(
             return UNDECIDED
         direction, support, multipliers = solution
         margins = z @ direction
-        if margins[strict].min(initial=1.0) > _TINY:
-            if len(rows) < len(all_rows):
-                return UNDECIDED
-            weights = direction / spread
-            if biased:
-                weights[-1] -= (weights * centre).sum() / features.bias_value
-            if strict.all():
-                return Verdict(True, weights if np.isfinite(weights).all() else None)
-            on_line = rows[margins <= _TINY]
-            held = _can_hold(_exact_rows(problem, neuron, on_line), weights)
-            return Verdict(True) if held else UNDECIDED
+        if margins[strict].min(initial=1.0) <= _TINY:
+            continue
+        if len(rows) < len(all_rows):
+            return UNDECIDED
+        weights = _on_fed_inputs(direction, centre, spread, features.bias_value)
+        if strict.all():
+            return Verdict(True, weights if np.isfinite(weights).all() else None)
+        on_line = _exact_rows(problem, neuron, rows[margins <= _TINY])
+        return Verdict(True) if _can_hold(on_line, weights) else UNDECIDED
     if len(support) <= _EXACT_POINTS:
         proved = _cancel_out(_exact_rows(problem, neuron, rows[support]), strict[support])
     else:
         proved = np.abs(multipliers @ z[support]).max() < _TINY
     return Verdict(False, overlap=rows[support]) if proved else UNDECIDED
+
+
+def _on_fed_inputs(direction: Array, centre: Array, spread: Array, bias_value: float) -> Array:
+    weights = direction / spread
+    if bias_value:
+        weights[-1] -= (weights * centre).sum() / bias_value
+    return weights
 
 
 def _centre_and_spread(problem: Problem, rows: Array) -> tuple[Array, Array]:
@@ -142,6 +148,15 @@ def _add_rows(solver: Any, block: Array) -> None:
     solver.addRows(len(block), low, high, len(where), starts, columns, block[where, columns])
 
 
+def _interrupt_if_unwanted(watch: Watch, deadline: float, event: Any) -> None:
+    try:
+        watch(0.5)
+    except Cancelled:
+        event.interrupt()
+    if time.perf_counter() > deadline:
+        event.interrupt()
+
+
 def _widest_gap(
     z: Array, strict: Array, watch: Watch, deadline: float
 ) -> tuple[Array, Array, Array] | None:
@@ -154,16 +169,7 @@ def _widest_gap(
 
     size = z.shape[1]
     solver = _new_solver(size)
-
-    def interrupt_if_unwanted(event: Any) -> None:
-        try:
-            watch(0.5)
-        except Cancelled:
-            event.interrupt()
-        if time.perf_counter() > deadline:
-            event.interrupt()
-
-    solver.cbSimplexInterrupt.subscribe(interrupt_if_unwanted)
+    solver.cbSimplexInterrupt.subscribe(partial(_interrupt_if_unwanted, watch, deadline))
     batch = max(60, 2 * size)
     joined = np.zeros(0, np.int64)
     fresh = np.arange(0, len(z), 1 + len(z) // batch)

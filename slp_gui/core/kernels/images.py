@@ -13,48 +13,57 @@ from slp_gui.core.kernels.variant import LANES
 from slp_gui.core.kernels.vectors import prefetch
 
 
+def centre_and_slant(image: Array) -> tuple[float, float, float]:
+    """The ink's mean row and column, and cov(row, column) / var(row)."""
+    mass = down = across = down_down = down_across = 0
+    for row in range(image.shape[0]):
+        ink = moment = 0
+        for column in range(image.shape[1]):
+            ink += image[row, column]
+            moment += image[row, column] * column
+        mass += ink
+        down += ink * row
+        across += moment
+        down_down += ink * row * row
+        down_across += moment * row
+    mean_row, mean_column = down / max(mass, 1), across / max(mass, 1)
+    spread = down_down - down * mean_row
+    slant = (down_across - down * mean_column) / spread if spread > 1e-3 else 0.0
+    return mean_row, mean_column, slant
+
+
+def fill_from(image: Array, y: float, x: float, line: Array) -> None:
+    """Copy the image's row at height y from x on, between its pixels."""
+    height, width = image.shape
+    top, left = math.floor(y), math.floor(x)
+    below, right = y - top, x - left
+    previous = 0.0
+    for column in range(-1, width):
+        source = left + column + 1
+        value = 0.0
+        if 0 <= source < width:
+            if 0 <= top < height:
+                value += (1 - below) * image[top, source]
+            if 0 <= top + 1 < height:
+                value += below * image[top + 1, source]
+        if column >= 0:
+            line[column] = (1 - right) * previous + right * value + 0.5
+        previous = value
+
+
+def deskew(images: Array, upright: Array) -> None:
+    _, height, width = images.shape
+    for index in range(len(images)):
+        mean_row, mean_column, slant = centre_and_slant(images[index])
+        for row in range(height):
+            y = mean_row + (row - height / 2)
+            x = mean_column + slant * (row - height / 2) - width / 2
+            fill_from(images[index], y, x, upright[index, row])
+
+
 @cache
 def deskewer() -> Kernel:
-    """A kernel that shears each (height, width) image upright about its centre of mass.
-
-    The slant is cov(row, column) / var(row) of the ink; the centre of mass goes to the middle.
-    """
-
-    def deskew(images: Array, upright: Array) -> None:
-        _, height, width = images.shape
-        for index in range(len(images)):
-            mass = down = across = down_down = down_across = 0
-            for row in range(height):
-                ink = moment = 0
-                for column in range(width):
-                    ink += images[index, row, column]
-                    moment += images[index, row, column] * column
-                mass += ink
-                down += ink * row
-                across += moment
-                down_down += ink * row * row
-                down_across += moment * row
-            mean_row, mean_column = down / max(mass, 1), across / max(mass, 1)
-            spread = down_down - down * mean_row
-            slant = (down_across - down * mean_column) / spread if spread > 1e-3 else 0.0
-            for row in range(height):
-                y = mean_row + (row - height / 2)
-                x = mean_column + slant * (row - height / 2) - width / 2
-                top, left = math.floor(y), math.floor(x)
-                below, right = y - top, x - left
-                previous = 0.0
-                for column in range(-1, width):
-                    source = left + column + 1
-                    value = 0.0
-                    if 0 <= source < width:
-                        if 0 <= top < height:
-                            value += (1 - below) * images[index, top, source]
-                        if 0 <= top + 1 < height:
-                            value += below * images[index, top + 1, source]
-                    if column >= 0:
-                        upright[index, row, column] = (1 - right) * previous + right * value + 0.5
-                    previous = value
-
+    """A kernel that shears each (height, width) image upright, its centre of mass in the middle."""
     return compiled(deskew, (), array(np.uint8, 3), array(np.uint8, 3, writable=True))
 
 

@@ -23,7 +23,7 @@ UPDATES, SEEN, IN_BATCH, MISTAKES, LAST_MISTAKES, FEWEST, AUDIT = range(7)
 SQUARED, LAST_SQUARED, ERROR = range(3)
 # The values of `Tuning.order`.
 ORDERS = ("file", "shuffle", "random", "mistakes")
-FILE, SHUFFLE, RANDOM = range(3)
+FILE, RANDOM = ORDERS.index("file"), ORDERS.index("random")
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: Any) -> Array:

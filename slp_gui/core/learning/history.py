@@ -20,10 +20,6 @@ class History:
         self._interval = _FIRST_INTERVAL
         self._unsaved_seconds = 0.0
 
-    @property
-    def nbytes(self) -> int:
-        return len(self._saved) * len(self._saved[0][1])
-
     def offer(self, state: State, seconds: float) -> None:
         """Keep `state` if enough training lies behind the last checkpoint; it took `seconds`."""
         self._unsaved_seconds += seconds

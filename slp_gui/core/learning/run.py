@@ -121,10 +121,6 @@ class Run:
     def ending(self) -> Ending | None:
         return self.ending_at(self.latest)
 
-    @property
-    def history_bytes(self) -> int:
-        return self._history.nbytes + self.log.weights[: self.latest.records].nbytes
-
     def epoch_of(self, step: int) -> int:
         """The epoch, counted from 1, that `step` belongs to; 0 before the first step."""
         return (step + self.epoch_steps - 1) // self.epoch_steps

@@ -39,6 +39,10 @@ class _File:
     def name(self) -> str:
         return self.path.name.casefold()
 
+    @property
+    def is_test(self) -> bool:
+        return bool(_TEST.search(self.name))
+
 
 @contextmanager
 def _opened(path: Path) -> Iterator[BufferedIOBase]:
@@ -82,7 +86,7 @@ def _scan(folder: Path) -> list[_File]:
         for path in paths:
             if not path.name.startswith(".") and is_idx(path):
                 file = _sniff(path)
-                found.setdefault((file.sample, bool(_TEST.search(file.name))), file)
+                found.setdefault((file.sample, file.is_test), file)
         if found:
             return list(found.values())
     raise InputError(f"There are no IDX files in {folder}, and no subfolders of pictures.")
@@ -92,6 +96,22 @@ def holds_idx(folder: Path) -> bool:
     """Going by the names in it and in its subfolders."""
     paths = islice(chain(folder.glob("*"), folder.glob("*/*")), _MOST_FILES)
     return any(_IDX_NAME.search(path.name.casefold()) for path in paths)
+
+
+def _labels_for(images: _File, labels: list[_File]) -> _File:
+    def likeness(other: _File) -> tuple[bool, bool, float]:
+        names_alike = SequenceMatcher(None, other.name, images.name).ratio()
+        return other.is_test == images.is_test, other.shape[0] == images.shape[0], names_alike
+
+    if not labels:
+        raise InputError(f"There is no file of labels for {images.path.name}.")
+    partner = max(labels, key=likeness)
+    if partner.shape[0] != images.shape[0]:
+        raise InputError(
+            f"The counts do not match: {images.path.name} has {images.shape[0]:,} images "
+            f"but {partner.path.name} has {partner.shape[0]:,} labels."
+        )
+    return partner
 
 
 def _pairs(files: list[_File]) -> list[tuple[_File, _File]]:
@@ -105,22 +125,8 @@ def _pairs(files: list[_File]) -> list[tuple[_File, _File]]:
     if len(images) > 2:
         raise InputError("The folder holds several image sets. Open one file of the set you want.")
     pairs = []
-    for file in sorted(images, key=lambda f: (bool(_TEST.search(f.name)), -f.shape[0])):
-        if not labels:
-            raise InputError(f"There is no file of labels for {file.path.name}.")
-        partner = max(
-            labels,
-            key=lambda other: (
-                bool(_TEST.search(other.name)) == bool(_TEST.search(file.name)),
-                other.shape[0] == file.shape[0],
-                SequenceMatcher(None, other.name, file.name).ratio(),
-            ),
-        )
-        if partner.shape[0] != file.shape[0]:
-            raise InputError(
-                f"The counts do not match: {file.path.name} has {file.shape[0]:,} images "
-                f"but {partner.path.name} has {partner.shape[0]:,} labels."
-            )
+    for file in sorted(images, key=lambda f: (f.is_test, -f.shape[0])):
+        partner = _labels_for(file, labels)
         labels.remove(partner)
         pairs.append((file, partner))
     if labels:

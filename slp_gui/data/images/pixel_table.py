@@ -26,39 +26,52 @@ def _could_be_pixels(column: Column) -> bool:
     return column.is_number and bool((top == np.clip(top.round(), 0, 255)).all())
 
 
+def _label_beside(table: Table, pixels: list[int]) -> int | None:
+    others = sorted(set(range(len(table.columns))) - set(pixels))
+    if not others:
+        return None
+    beside = guess_label(replace(table, columns=tuple(table.columns[i] for i in others)))
+    return others[beside.candidates[0] if beside.candidates else -1]
+
+
+def _label_at_an_end(columns: tuple[Column, ...]) -> int:
+    """The corner pixel is nearly always blank, so the end that varies more is the label."""
+    first, last = (
+        c.distinct if c.distinct <= MAX_CLASSES else 0 for c in (columns[0], columns[-1])
+    )
+    label = len(columns) - 1 if last > first else 0
+    if not could_be_label(columns[label]) and could_be_label(columns[-1 - label]):
+        return len(columns) - 1 - label
+    return label
+
+
+def _shape_of(pixels: list[Column]) -> tuple[int, int] | None:
+    """As the headings give it, or else a square."""
+    side = math.isqrt(len(pixels))
+    shapes = [(side, side)]
+    places = [tuple(map(int, re.findall(r"\d{1,5}", each.heading))) for each in pixels]
+    if all(len(place) == 2 for place in places):
+        shapes.insert(0, (len({row for row, _ in places}), len({column for _, column in places})))
+    return next((s for s in shapes if s[0] * s[1] == len(pixels) >= 4), None)
+
+
 def pixel_layout(table: Table) -> tuple[Roles, tuple[int, int]] | None:
     """The label and pixel columns and the images' shape, if the table is one of images."""
     columns = table.columns
-    pixels = [i for i, column in enumerate(columns) if _PIXEL.fullmatch(column.heading)]
-    if pixels:
-        others = sorted(set(range(len(columns))) - set(pixels))
-        if not others:
-            return None
-        beside = guess_label(replace(table, columns=tuple(columns[i] for i in others)))
-        label = others[beside.candidates[0] if beside.candidates else -1]
-    elif len(columns) > _FEWEST_UNNAMED:
-        # The corner pixel is nearly always blank, so the end that varies more is the label.
-        first, last = (
-            c.distinct if c.distinct <= MAX_CLASSES else 0 for c in (columns[0], columns[-1])
-        )
-        label = len(columns) - 1 if last > first else 0
-        if not could_be_label(columns[label]) and could_be_label(columns[-1 - label]):
-            label = len(columns) - 1 - label
-        pixels = [i for i in range(len(columns)) if i != label]
-    else:
+    positions = [i for i, column in enumerate(columns) if _PIXEL.fullmatch(column.heading)]
+    are_named = bool(positions)
+    label = _label_beside(table, positions) if are_named else None
+    if not are_named and len(columns) > _FEWEST_UNNAMED:
+        label = _label_at_an_end(columns)
+        positions = [i for i in range(len(columns)) if i != label]
+    pixels = [columns[i] for i in positions]
+    if label is None or not all(map(_could_be_pixels, pixels)):
         return None
-    if not all(_could_be_pixels(columns[i]) for i in pixels):
+    brightest = max(np.nan_to_num(each.values[:_GLANCE]).max() for each in pixels)
+    if not are_named and brightest < 128:
         return None
-    brightest = max(np.nan_to_num(columns[i].values[:_GLANCE]).max() for i in pixels)
-    if not _PIXEL.fullmatch(columns[pixels[0]].heading) and brightest < 128:
-        return None
-    side = math.isqrt(len(pixels))
-    shapes = [(side, side)]
-    places = [tuple(map(int, re.findall(r"\d{1,5}", columns[i].heading))) for i in pixels]
-    if all(len(place) == 2 for place in places):
-        shapes.insert(0, (len({row for row, _ in places}), len({column for _, column in places})))
-    shape = next((s for s in shapes if s[0] * s[1] == len(pixels) >= 4), None)
-    return (Roles(label, tuple(pixels)), shape) if shape else None
+    shape = _shape_of(pixels)
+    return (Roles(label, tuple(positions)), shape) if shape else None
 
 
 def _only_pixels(column: Column) -> Column:

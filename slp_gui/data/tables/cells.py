@@ -75,9 +75,8 @@ class Notation:
     def read_all(self, cells: Sequence[str]) -> Array:
         """As `read` for each cell, but far sooner where all are plain numbers."""
         joined = "\0".join(cells)
-        if not joined.encode(errors="replace").translate(
-            None, f"0123456789eE+- \0{self.mark}".encode()
-        ):
+        allowed = f"0123456789eE+- \0{self.mark}".encode()
+        if not joined.encode(errors="replace").translate(None, allowed):
             plain = cells if self.mark == "." else joined.replace(",", ".").split("\0")
             with suppress(ValueError):
                 values = np.fromiter(map(float, plain), float, len(cells))

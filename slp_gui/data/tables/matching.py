@@ -68,12 +68,8 @@ def with_test_set(table: Table, roles: Roles, test: Table) -> Table:
         wanted = list(range(len(columns)))
     found = dict(zip(wanted, columns_called([columns[p].name for p in wanted], test), strict=True))
     for position, column in enumerate(columns):
-        at = test.position_of(column.name)
-        if (
-            position not in found
-            and at is not None
-            and column.is_number == test.columns[at].is_number
-        ):
+        at = None if position in found else test.position_of(column.name)
+        if at is not None and column.is_number == test.columns[at].is_number:
             found[position] = test.columns[at]
     joined = tuple(_joined(column, found.get(p), test) for p, column in enumerate(columns))
     labels = joined[roles.label].values

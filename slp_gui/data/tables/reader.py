@@ -51,21 +51,30 @@ def _most_values(sample: list[tuple[str, ...]]) -> int:
     return MOST_PIXEL_CELLS if are_pixels else MOST_CELLS
 
 
+def _layout_of(source: Source, head: list[Record], options: Reading) -> Layout:
+    layout = find_layout(source, head, options)
+    # A heading may span lines.
+    below = [line for line, _ in head if line >= layout.first_line]
+    return replace(layout, first_line=min(below, default=layout.first_line))
+
+
+def _notation(
+    source: Source, options: Reading, layout: Layout, sample: list[tuple[str, ...]]
+) -> Notation:
+    if mark := source.decimal_mark or options.decimal_mark:
+        return Notation(mark)
+    return notation_of((sample[i] for i in sorted(layout.numeric)), source.delimiter)
+
+
 def read_table(name: str, source: Source, options: Reading, watch: Watch) -> Table:
     head = source.head()
     if not head:
         raise InputError(f"{name} is empty.")
-    layout = find_layout(source, head, options)
-    # A heading may span lines.
-    below = [line for line, _ in head if line >= layout.first_line]
-    layout = replace(layout, first_line=min(below, default=layout.first_line))
+    layout = _layout_of(source, head, options)
     sample = _sample(source, head, layout)
     if not sample:
         raise InputError(f"{name} has no rows below its headings.")
-    if mark := source.decimal_mark or options.decimal_mark:
-        notation = Notation(mark)
-    else:
-        notation = notation_of((sample[i] for i in sorted(layout.numeric)), source.delimiter)
+    notation = _notation(source, options, layout, sample)
     converters = [
         _for_words(cells) if options.verbatim else _converter(heading, cells, notation)
         for heading, cells in zip(layout.headings, sample, strict=True)

@@ -56,13 +56,13 @@ class Source:
         rows: list[Record] = []
         cells = 0
         for record in islice(self.records(), 100_000):
-            if "".join(record[1]).strip():
-                rows.append(record)
-                cells += len(record[1]) * (not record[1][0].startswith(COMMENT_MARKS))
-                if (len(rows) >= _HEAD_ROWS and cells >= 2 * _HEAD_ROWS) or (
-                    cells > _SAMPLE_CELLS and len(rows) >= _FEWEST_ROWS
-                ):
-                    break
+            if not "".join(record[1]).strip():
+                continue
+            rows.append(record)
+            cells += len(record[1]) * (not record[1][0].startswith(COMMENT_MARKS))
+            long_enough = len(rows) >= _HEAD_ROWS and cells >= 2 * _HEAD_ROWS
+            if long_enough or (cells > _SAMPLE_CELLS and len(rows) >= _FEWEST_ROWS):
+                break
         return rows
 
 
@@ -97,6 +97,13 @@ def _cells_of(line: str, delimiter: str) -> list[str]:
         return []
 
 
+def _worth(cell: str) -> float:
+    """A cell that still holds another delimiter suggests that this one cuts numbers in two."""
+    if marks_of(cell):
+        return 1
+    return -1 if ";" in cell or "\t" in cell else 0.3
+
+
 def _fitness(lines: list[str], delimiter: str) -> float:
     """High where most lines have the same number of cells, and those are numbers."""
     rows = [_cells_of(line, delimiter) for line in lines]
@@ -105,8 +112,7 @@ def _fitness(lines: list[str], delimiter: str) -> float:
         return 0.0
     width = max(widths, key=lambda candidate: (widths[candidate], candidate))
     cells = [cell for row in rows if len(row) == width for cell in row[:12] if cell.strip()]
-    # A cell that still holds another delimiter suggests that this one cuts numbers in two.
-    worth = sum(1 if marks_of(c) else -1 if ";" in c or "\t" in c else 0.3 for c in cells)
+    worth = sum(map(_worth, cells))
     return widths[width] * (worth / max(len(cells), 1) + 1.01)
 
 

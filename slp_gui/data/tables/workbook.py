@@ -5,6 +5,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 from slp_gui.core.dataset import MAX_TABLE_VALUES
 from slp_gui.core.errors import InputError
@@ -36,30 +37,32 @@ def _refuse_huge(name: str, content: bytes) -> None:
                 raise InputError(f"A sheet of {name} spans over {MAX_TABLE_VALUES:,} cells.")
 
 
-def sheet_source(
-    name: str, content: bytes, options: Reading
-) -> tuple[Source, tuple[str, ...], str]:
-    """The rows of the sheet named, or of the first visible table; all sheets' names; its name."""
+def _chosen_sheet(name: str, content: bytes, sheet: str | None) -> tuple[Any, tuple[str, ...]]:
+    """The sheet named, or the first visible table; and all sheets' names."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-    if content.startswith(b"PK"):
-        _refuse_huge(name, content)
-    sheet = options.sheet
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = tuple(book.sheet_names)
         if sheet is not None and sheet not in names:
             raise InputError(f"{name} has no sheet “{sheet}”; it has {', '.join(names)}.")
         visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        sheets = (
-            book.get_sheet_by_name(title, load_merged_cells=False)
-            for title in ([sheet] if sheet else visible)
-        )
-        chosen = next((s for s in sheets if s.height > 1 and s.width > 1), None)
+        for title in [sheet] if sheet else visible:
+            found = book.get_sheet_by_name(title, load_merged_cells=False)
+            if found.height > 1 and found.width > 1:
+                return found, names
     except CalamineError as error:
         raise InputError(f"{name} is locked, or is no readable workbook ({error}).") from error
-    if chosen is None:
-        raise InputError(f"There is no table in {f'the sheet “{sheet}”' if sheet else name}.")
+    raise InputError(f"There is no table in {f'the sheet “{sheet}”' if sheet else name}.")
+
+
+def sheet_source(
+    name: str, content: bytes, options: Reading
+) -> tuple[Source, tuple[str, ...], str]:
+    """One sheet's rows, all sheets' names, and its own."""
+    if content.startswith(b"PK"):
+        _refuse_huge(name, content)
+    chosen, names = _chosen_sheet(name, content, options.sheet)
     # Numbers stored as text follow their writer's locale; real numbers are then spelt to match.
     top = zip(*islice(chosen.iter_rows(), 200), strict=False)
     texts = ([c for c in column if isinstance(c, str)] for column in top)

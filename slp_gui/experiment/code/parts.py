@@ -29,7 +29,9 @@ class Parts:
             raise InputError("Code is written for models of tables and points, not of images.")
         weights = model.weights.copy()
         weights[:, -1] = weights[:, -1] * features.bias_value - model.loss.threshold
-        decision = VOTE if coding.pairwise else ONE_NEURON if coding.neurons == 1 else LARGEST
+        decision = VOTE if coding.pairwise else LARGEST
+        if coding.neurons == 1:
+            decision = ONE_NEURON
         one_vs_rest = decision == LARGEST and not coding.joint
         return cls(
             [products.powers(extra) for extra in features.extras],

@@ -28,9 +28,8 @@ def _course_to_2(course: Json, settings: Json) -> None:
     if settings["learning_rate"] is None or "learning_rate" in settings["suggested"]:
         course["chosen_rate"] = rates[-1]
     elif settings["learning_rate"] != rates[-1] and course["stopped_at"]:
-        course["earlier_rates"].append(
-            (course["stopped_at"], rates[-1])
-        )  # The typed one came later.
+        # The typed one came later.
+        course["earlier_rates"].append((course["stopped_at"], rates[-1]))
     else:
         settings["learning_rate"] = rates[-1]  # The one that really ran.
 

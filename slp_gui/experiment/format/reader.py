@@ -135,10 +135,8 @@ def _images(stored: schema.StoredImages, saved: Path, watch: Watch) -> tuple[Ima
 def _with_its_drawings(archive: Archive, stored: schema.StoredImages, dataset: Dataset) -> Dataset:
     if stored.drawings is None or stored.drawn_labels is None:
         return dataset
-    images, labels = (
-        archive.array(stored.drawings, 2, "u1"),
-        archive.array(stored.drawn_labels, 1, "<i4"),
-    )
+    images = archive.array(stored.drawings, 2, "u1")
+    labels = archive.array(stored.drawn_labels, 1, "<i4")
     known = np.isin(labels, np.arange(len(dataset.classes))).all()
     if images.shape != (len(labels), len(dataset.features)) or not known:
         raise archive.damaged("its drawings do not fit its images")
@@ -199,10 +197,8 @@ def _model(archive: Archive, stored: schema.StoredModel) -> Model:
         Settings(bias_value=features.bias_value, multiclass=stored.multiclass, tie=stored.tie)
     except InputError as error:
         raise archive.damaged(str(error)) from error
-    coding, weights = (
-        ClassCoding(stored.classes, stored.multiclass),
-        archive.array(stored.weights, 2),
-    )
+    coding = ClassCoding(stored.classes, stored.multiclass)
+    weights = archive.array(stored.weights, 2)
     fitting = len(stored.classes) > 1 and weights.shape == (coding.neurons, features.size + 1)
     if not fitting or stored.loss not in LOSSES:
         raise archive.damaged("its model's weights do not fit its inputs and classes")

@@ -26,12 +26,10 @@ def _without_personal_columns(use: TableUse) -> tuple[Table, Roles]:
         if use.unused.get(column.name) not in (AN_ID, FREE_TEXT) and not too_long:
             kept.append(position)
     new = {position: place for place, position in enumerate(kept)}
-    return replace(use.table, columns=tuple(use.table.columns[p] for p in kept)), replace(
-        roles,
-        label=new[roles.label],
-        features=tuple(new[position] for position in roles.features),
-        retyped=frozenset(new[position] for position in roles.retyped if position in new),
-    )
+    table = replace(use.table, columns=tuple(use.table.columns[position] for position in kept))
+    features = tuple(new[position] for position in roles.features)
+    retyped = frozenset(new[position] for position in roles.retyped if position in new)
+    return table, replace(roles, label=new[roles.label], features=features, retyped=retyped)
 
 
 def stored_use(use: TableUse, store: Store) -> schema.StoredTableUse:

@@ -84,7 +84,7 @@ class Series:
             self._fresh = Draw(experiment.recipe, settings.seed).fresh(FRESH_POINTS)
         if problem.serves(problem.dataset, self._settings_of(1)):
             self._problem = problem
-            if settings.rule.mistake_driven and not settings.bias_stays and problem.neurons == 1:
+            if settings.has_mistake_bound and problem.neurons == 1:
                 self._margin = Facts(problem, settings, 0, patient=False).margin(watch)
 
     def add(self, runs: range, watch: Watch) -> None:

@@ -12,8 +12,8 @@ from slp_gui.data import editing
 from slp_gui.data.generators import Recipe
 from slp_gui.experiment import presets
 from slp_gui.experiment.card import Card, Question, Step
+from slp_gui.experiment.changes import changed
 from slp_gui.experiment.experiment import Experiment, Pin
-from slp_gui.experiment.teaching.changes import changed
 
 _PRESETS = {"mnist": presets.classic_digits, "iris": presets.iris}
 _CLASSIC = ("viewer", "clusters")

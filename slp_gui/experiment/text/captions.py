@@ -134,11 +134,8 @@ def more_summary(experiment: Experiment) -> str:
         value = getattr(settings, name)
         told = setting.basic or name in ("order", "init", "start", "scale", "seed")
         told |= name == "held_out" and experiment.is_real_table
-        if (
-            told
-            or value == getattr(Settings, name)
-            or not setting.applies(settings, experiment.dataset)
-        ):
+        is_usual = value == getattr(Settings, name)
+        if told or is_usual or not setting.applies(settings, experiment.dataset):
             continue
         if name == "textbook":
             parts.insert(0, settings.book.title)

@@ -54,10 +54,8 @@ class Rows:
         self.held_out = np.zeros(total, bool)
         if moment:
             focus = moment.focused.focus
-            self._truth[focus.rows], self._answers[focus.rows] = (
-                focus.truth,
-                moment.focused.predicted,
-            )
+            self._truth[focus.rows] = focus.truth
+            self._answers[focus.rows] = moment.focused.predicted
             self.held_out[moment.problem.test] = True
         if moment and moment.scores is not None:
             self.scores = np.full(total, np.nan)
@@ -93,7 +91,9 @@ class Rows:
 
     def _answer(self, row: int) -> str:
         answer = self._answers[row]
-        return "" if answer == _UNUSED else TIE if answer == NO_CLASS else self.classes[answer]
+        if answer == _UNUSED:
+            return ""
+        return TIE if answer == NO_CLASS else self.classes[answer]
 
     def text(self, row: int, column: int | Field) -> str:
         if isinstance(column, int):

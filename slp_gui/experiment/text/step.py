@@ -176,22 +176,17 @@ class _Writer:
         return parts
 
     def _joint_outputs(self, neurons: list[int]) -> list[str]:
-        step, classes, o, s = (
-            self._step,
-            self._coding.classes,
-            self._signs.output,
-            self._signs.score,
-        )
+        step = self._step
+        classes = self._coding.classes
+        o = self._signs.output
+        s = self._signs.score
         if self._settings.rule.loss is LOG_LOSS:
             shares = [f"{o}({classes[k]}) = {full(step.outputs[k])}" for k in neurons]
             return [f"{o} = exp({s}) / Σ exp({s})", *shares]
         chosen, top = int(step.outputs.argmax()), step.scores.max()
         outcome = f"{o} = 1 for {classes[chosen]}"
-        if (
-            self._settings.margin
-            and step.errors.any()
-            and step.scores[step.targets.argmax()] == top
-        ):
+        true_class_leads = step.scores[step.targets.argmax()] == top
+        if self._settings.margin and step.errors.any() and true_class_leads:
             return [f"The true class leads by no more than θ, so {outcome}, its nearest rival"]
         if np.count_nonzero(step.scores == top) == 1:
             return [f"{classes[chosen]} has the largest score, so its {o} = 1 and the others' 0"]

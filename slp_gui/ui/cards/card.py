@@ -100,9 +100,9 @@ class CardView(QFrame):
             self.editor.setFocus()
 
     def edit(self) -> None:
-        from slp_gui.ui.cards.editor import edit_card
+        from slp_gui.ui.cards.editor import CardEditor
 
-        if edit_card(self, self._document, for_handout=False) is not None:
+        if CardEditor(self, self._document, for_handout=False).edit():
             self._welcoming = False
             self._arrange()
             self.show()
@@ -160,7 +160,8 @@ class CardView(QFrame):
         overline, title = self._headings()
         self._overline.setText(overline.upper())
         self.title.setText(title)
-        self.text.setText("" if is_own else _WELCOME if self._welcoming else experiment.note)
+        text = _WELCOME if self._welcoming else experiment.note
+        self.text.setText("" if is_own else text)
         has_next = lesson is not None and lesson + 1 < len(titles())
         all_done = self.steps is not None and self.steps.done == len(experiment.card.steps)
         shown = {

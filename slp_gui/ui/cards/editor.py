@@ -3,10 +3,10 @@
 from PySide6.QtWidgets import QDialogButtonBox, QPlainTextEdit, QVBoxLayout, QWidget
 
 from slp_gui.core.errors import InputError
-from slp_gui.experiment.card import Card, Handout, Question, Step
+from slp_gui.experiment.card import Card, Question, Step
+from slp_gui.experiment.changes import changed
 from slp_gui.experiment.document import Change, Document
 from slp_gui.experiment.experiment import Experiment
-from slp_gui.experiment.teaching.changes import changed
 from slp_gui.ui.cards.editor_rows import QuestionRow, StepRow, line_edit
 from slp_gui.ui.widgets import theme
 from slp_gui.ui.widgets.basic import (
@@ -25,13 +25,14 @@ from slp_gui.ui.widgets.dialog import Dialog
 
 
 class CardEditor(Dialog):
-    def __init__(self, parent: QWidget, experiment: Experiment, *, for_handout: bool) -> None:
+    def __init__(self, parent: QWidget, document: Document, *, for_handout: bool) -> None:
         super().__init__(parent, "Save as a handout" if for_handout else "Edit the card", 720, 600)
-        self._experiment, card = experiment, experiment.card
+        self._document, self._experiment = document, document.experiment
+        card = document.experiment.card
         self._step_rows: list[StepRow] = []
         self._question_rows: list[QuestionRow] = []
         self.title = line_edit("Title", card.title, "A title")
-        self.text = described(QPlainTextEdit(experiment.note), "Text", "A few sentences")
+        self.text = described(QPlainTextEdit(self._experiment.note), "Text", "A few sentences")
         self.text.setPlaceholderText("A few sentences")
         self.text.setTabChangesFocus(True)
         self.text.setFixedHeight(theme.scaled(90))
@@ -41,7 +42,6 @@ class CardEditor(Dialog):
         self.withheld = check_box(
             "Withhold the diagnosis, the proof and the true line",
             "An aid and no lock: a determined student can get round it",
-            lambda _: None,
         )
         kinds = QDialogButtonBox.StandardButton
         self.buttons = QDialogButtonBox((kinds.Save if for_handout else kinds.Ok) | kinds.Cancel)
@@ -89,6 +89,14 @@ class CardEditor(Dialog):
             return experiment
         return experiment.with_note(self.text.toPlainText()).with_card(card)
 
+    def edit(self) -> bool:
+        """Show the dialog and write the card into the document. False if the user cancels."""
+        accepted = bool(self.exec())
+        if accepted:
+            self._document.edit("edit the card", self.written_into, Change.SAME_RUN, handmade=True)
+        self.deleteLater()
+        return accepted
+
     def accept(self) -> None:
         """Only a card whose steps can be taken, one after the other."""
         try:
@@ -107,13 +115,3 @@ def _append(layout: QVBoxLayout, new: StepRow | QuestionRow) -> None:
     layout.addWidget(new)
     new.show()
     new.text.setFocus()
-
-
-def edit_card(parent: QWidget, document: Document, *, for_handout: bool) -> Handout | None:
-    """None if the user cancels; else the terms on which it would be handed out."""
-    editor = CardEditor(parent, document.experiment, for_handout=for_handout)
-    accepted = editor.exec()
-    if accepted:
-        document.edit("edit the card", editor.written_into, Change.SAME_RUN, handmade=True)
-    editor.deleteLater()
-    return Handout(editor.withheld.isChecked()) if accepted else None

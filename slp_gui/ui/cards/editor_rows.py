@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 from slp_gui.core.setting_kinds import OneOf, Switch
 from slp_gui.core.settings import SETTINGS
 from slp_gui.experiment.card import GOALS, LONGEST_ANSWER, LONGEST_LINE, Question, Step
+from slp_gui.experiment.changes import CHANGEABLE, SWITCH_WORDS
 from slp_gui.experiment.experiment import Experiment
-from slp_gui.experiment.teaching.changes import CHANGEABLE, SWITCH_WORDS
 from slp_gui.ui.inspector.pages import PAGES
 from slp_gui.ui.widgets import theme
 from slp_gui.ui.widgets.basic import FAINT, column, described, label, row, shared
@@ -46,10 +46,10 @@ class StepRow(QWidget):
         tip = "A setting that the reader must change"
         self.setting = Choice(f"Step {number} setting", tip, settings, self._offer_values)
         self.value = described(QComboBox(editable=True), f"Step {number} value", "Its new value")
-        self.goal = Choice(f"Step {number} goal", "What ticks the step", GOALS, lambda _: None)
+        self.goal = Choice(f"Step {number} goal", "What ticks the step", GOALS)
         pages = {"": "any page"} | {name: page.title for name, page in PAGES.items()}
         tip = "The page that goes with the step"
-        self.page = Choice(f"Step {number} page", tip, pages, lambda _: None)
+        self.page = Choice(f"Step {number} page", tip, pages)
         self.setting.display(self._first)
         self.goal.display(step.goal)
         self.page.display(step.page)

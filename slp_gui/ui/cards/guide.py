@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from slp_gui.core.dataset import Dataset
 from slp_gui.data import editing
 from slp_gui.experiment.card import Step
-from slp_gui.experiment.teaching.changes import are_made, changed
+from slp_gui.experiment.changes import are_made, changed
 from slp_gui.ui.digits.stage import DigitsStage
 from slp_gui.ui.inspector.pages import Inspector
 from slp_gui.ui.playback.diagnosis_bar import DiagnosisBar

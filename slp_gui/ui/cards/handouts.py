@@ -12,7 +12,7 @@ from slp_gui.experiment.format.schema import SUFFIX
 from slp_gui.experiment.format.writer import save
 from slp_gui.experiment.teaching.handouts import as_handout
 from slp_gui.experiment.teaching.marking import marked
-from slp_gui.ui.cards.editor import edit_card
+from slp_gui.ui.cards.editor import CardEditor
 from slp_gui.ui.files import dialogs
 from slp_gui.ui.files.exports import export_rows
 from slp_gui.ui.widgets import theme
@@ -25,15 +25,16 @@ _WIDEST_COLUMN = 240
 
 def save_handout(window: QWidget, document: Document) -> None:
     """The document stays the lecturer's own, with its model answers."""
-    terms = edit_card(window, document, for_handout=True)
-    if terms is None:
+    editor = CardEditor(window, document, for_handout=True)
+    if not editor.edit():
         return
+    withheld = editor.withheld.isChecked()
     stem = f"{Path(document.name).stem} handout"
     path = dialogs.choose_target(window, stem, {SUFFIX: "Handout"}, "Save the students' copy")
     if path and document.origin.path and path.resolve() == document.origin.path.resolve():
         dialogs.ask(window, f"{path.name} is your own copy. Give the handout another name.")
     elif path:
-        copy = as_handout(document.experiment, withheld=terms.withheld)
+        copy = as_handout(document.experiment, withheld=withheld)
         dialogs.wait_for(window, f"Saving {path.name}", partial(save, copy, path))
 
 

@@ -6,7 +6,16 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from slp_gui.experiment.card import Step
 from slp_gui.ui.cards.guide import Guide
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import FAINT, check_box, column, label, of_kind, row, tool_button
+from slp_gui.ui.widgets.basic import (
+    FAINT,
+    check_box,
+    column,
+    keep_room,
+    label,
+    of_kind,
+    row,
+    tool_button,
+)
 
 _LOOKING_MS = 120
 _TOP = Qt.AlignmentFlag.AlignTop
@@ -22,9 +31,7 @@ class _Line(QWidget):
         layout = row(self.box, self.text, self.do, gap=2, grow=self.text)
         for part in (self.box, self.text, self.do):
             layout.setAlignment(part, _TOP)
-        room = self.do.sizePolicy()
-        room.setRetainSizeWhenHidden(True)
-        self.do.setSizePolicy(room)
+        keep_room(self.do)
         self.setLayout(layout)
 
 

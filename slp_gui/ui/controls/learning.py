@@ -25,10 +25,8 @@ _RATE_DIGITS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9)
 def _rates_around(auto: float, limit: float | None) -> list[float]:
     """Round rates from a hundredth of Auto's to a hundred times it, or ten times a safe limit."""
     allowed = SETTINGS["learning_rate"].limit
-    low, high = (
-        max(auto / 100, allowed.low),
-        min(100 * auto, 10 * (limit or math.inf), allowed.high),
-    )
+    low = max(auto / 100, allowed.low)
+    high = min(100 * auto, 10 * (limit or math.inf), allowed.high)
     high = max(high, low)
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     rates = [rounded(digits * 10.0**power, 2) for power in powers for digits in _RATE_DIGITS]
@@ -39,15 +37,10 @@ class LearningSection(Form):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.add_heading("Algorithm")
-        for name in SETTINGS:
-            if name == "algorithm":
-                self._add_algorithm()
-            elif name == "learning_rate":
-                self._add_rate()
-            elif name == "bias_value":
-                self._add_bias()
-            elif name == "epochs":
-                self.add_setting(name)
+        self._add_algorithm()
+        self._add_rate()
+        self._add_bias()
+        self.add_setting("epochs")
         live = check_box(
             "Live",
             "Retrain at once after every change, even in mid-drag (Ctrl+L)",

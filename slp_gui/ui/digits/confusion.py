@@ -15,6 +15,13 @@ from slp_gui.ui.widgets.heat import picture
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
+def _shades(counts: Array) -> Array:
+    """Mistakes get a scale of their own, or the diagonal would drown them."""
+    right = np.eye(len(counts), dtype=bool)
+    most = np.where(right, counts[right].max(), counts[~right].max())
+    return np.where(right, -0.45, 0.45) * np.sqrt(counts / np.maximum(most, 1))
+
+
 class ConfusionGrid(QWidget):
     chosen = Signal(int, int)
 
@@ -36,50 +43,45 @@ class ConfusionGrid(QWidget):
         return QRectF(edge + predicted * width, edge + truth * height, span * width, span * height)
 
     def paintEvent(self, _event: QPaintEvent) -> None:
-        look, line, total = theme.current(), self.fontMetrics().height(), len(self.counts)
+        look, total = theme.current(), len(self.counts)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), look.canvas)
             if not total:
                 return
-            right = np.eye(total, dtype=bool)
-            # Mistakes get a scale of their own, or the diagonal would drown them.
-            shades = np.where(
-                right,
-                *(
-                    s * self.counts / max(self.counts[m].max(), 1)
-                    for s, m in ((-1, right), (1, ~right))
-                ),
-            )
-            whole, cell = self.area(0, 0, total), self.area(0, 0)
-            painter.drawImage(whole, picture(0.45 * np.sign(shades) * np.sqrt(np.abs(shades))))
+            painter.drawImage(self.area(0, 0, total), picture(_shades(self.counts)))
             painter.setPen(look.faint)
-            painter.drawText(QRectF(whole.left(), 0, whole.width(), line), _CENTRED, "read as")
-            painter.save()
-            painter.rotate(-90)
-            painter.drawText(QRectF(-whole.bottom(), 0, whole.height(), line), _CENTRED, "labelled")
-            painter.restore()
-            font, widest = (
-                self.font(),
-                self.fontMetrics().horizontalAdvance(str(self.counts.max())) + 3,
-            )
-            shrink = min(1.0, cell.width() / widest, cell.height() / line)
-            font.setPointSizeF(font.pointSizeF() * max(shrink, 0.5))
-            painter.setFont(font)
+            self._name_axes(painter)
             painter.setPen(look.text)
-            for index, name in enumerate(self._classes if shrink >= 0.5 else ()):
-                place = self.area(index, index)
-                painter.drawText(
-                    QRectF(place.left(), line, place.width(), 1.2 * line), _CENTRED, name
-                )
-                painter.drawText(
-                    QRectF(0.8 * line, place.top(), 1.5 * line, place.height()), _CENTRED, name
-                )
-                for other in np.flatnonzero(self.counts[index]).tolist():
-                    painter.drawText(
-                        self.area(index, other), _CENTRED, str(self.counts[index, other])
-                    )
+            self._write_cells(painter)
             painter.setPen(QPen(QColor(look.mark), 2 + self.hasFocus()))
             painter.drawRect(self.area(*self.cell))
+
+    def _name_axes(self, painter: QPainter) -> None:
+        whole, line = self.area(0, 0, len(self.counts)), self.fontMetrics().height()
+        painter.drawText(QRectF(whole.left(), 0, whole.width(), line), _CENTRED, "read as")
+        painter.save()
+        painter.rotate(-90)
+        painter.drawText(QRectF(-whole.bottom(), 0, whole.height(), line), _CENTRED, "labelled")
+        painter.restore()
+
+    def _write_cells(self, painter: QPainter) -> None:
+        """In smaller type where the cells are small, and not at all below half its size."""
+        metrics, cell = self.fontMetrics(), self.area(0, 0)
+        line, widest = metrics.height(), metrics.horizontalAdvance(str(self.counts.max())) + 3
+        shrink = min(1.0, cell.width() / widest, cell.height() / line)
+        if shrink < 0.5:
+            return
+        painter.setFont(theme.sized(self.font(), shrink))
+        for truth, name in enumerate(self._classes):
+            own = self.area(truth, truth)
+            painter.drawText(QRectF(own.left(), line, own.width(), 1.2 * line), _CENTRED, name)
+            painter.drawText(
+                QRectF(0.8 * line, own.top(), 1.5 * line, own.height()), _CENTRED, name
+            )
+            for answer in np.flatnonzero(self.counts[truth]).tolist():
+                painter.drawText(
+                    self.area(truth, answer), _CENTRED, str(self.counts[truth, answer])
+                )
 
     def _choose(self, truth: int, predicted: int) -> None:
         if 0 <= truth < len(self.counts) and 0 <= predicted < len(self.counts):

@@ -17,7 +17,7 @@ from slp_gui.ui.digits.pad import Pad
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import FAINT, boxed, button, column, label, row, shared
+from slp_gui.ui.widgets.basic import FAINT, boxed, button, column, keep_room, label, row, shared
 from slp_gui.ui.widgets.fields import Choice
 from slp_gui.ui.widgets.fitting import fitted
 
@@ -78,9 +78,7 @@ class DrawPage(View):
         self.label.setMaximumWidth(theme.scaled(120))
         reading = shared(row(self.answer, why.bars), 2, 3)
         self._reading = boxed(column(reading, why.grid))
-        room = self._reading.sizePolicy()
-        room.setRetainSizeWhenHidden(True)
-        self._reading.setSizePolicy(room)
+        keep_room(self._reading)
         why.grid.setFixedHeight(theme.scaled(120))
         self.pad.setMinimumHeight(150)
         why.verdict.setMinimumHeight(2 * self.fontMetrics().height())

@@ -8,7 +8,7 @@ from slp_gui.core.dataset import Array
 from slp_gui.core.numbers import percent
 from slp_gui.core.problem import Problem
 from slp_gui.experiment.frame import Frame, Moment
-from slp_gui.ui.digits.samples import ghost_of, mosaic, samples_of
+from slp_gui.ui.digits.samples import mosaic, portraits, samples_of
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets.basic import column
@@ -16,7 +16,6 @@ from slp_gui.ui.widgets.tiles import Tile, TileGrid
 
 _BESIDE = 4
 """Samples beside a neuron's weights."""
-_IN_A_GHOST = 20
 
 
 def _columns(tiles: int, aspect: float) -> int:
@@ -58,8 +57,7 @@ def _tiles(moment: Moment, images: Array, aspect: float) -> list[Tile]:
         return _pair_tiles(moment, images, accuracy)
     columns, tiles = _columns(len(images), aspect), []
     for k, name in enumerate(problem.coding.classes):
-        samples = samples_of(problem, k, _IN_A_GHOST)
-        ghost = ghost_of(problem.features.image_inputs, samples)
+        samples, ghost = portraits(problem)[k]
         tile = Tile(*divmod(k, columns), images[k], name, samples=samples[:_BESIDE], ghost=ghost)
         if accuracy is not None:
             tile = replace(tile, caption=f"{name}: {_in_per_cent(accuracy[k])}%", neuron=k)

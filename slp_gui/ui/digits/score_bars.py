@@ -45,7 +45,7 @@ class ScoreBars(QWidget):
             for place, (index, name, value) in enumerate(self.bars):
                 top, middle = place * pitch, Qt.AlignmentFlag.AlignVCenter
                 bar = QRectF(zero, top + 0.2 * pitch, (right - zero) * value / largest, 0.6 * pitch)
-                painter.fillRect(bar.normalized(), look.diverging[3 if value >= 0 else 1])
+                painter.fillRect(bar.normalized(), look.colour_of_sign(value))
                 painter.setPen(look.mark if index == self.marked else look.text)
                 painter.drawText(
                     QRectF(0, top, left - 6, pitch),

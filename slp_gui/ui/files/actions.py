@@ -141,12 +141,8 @@ class FileActions:
             return False
         experiment = presets.for_table_in_window(*loaded)
         document = self._tabs.document_for(experiment)
-        is_short = not experiment.is_real_table
-        if (
-            document
-            and is_short
-            and (pasted or document.experiment.settings.textbook != NO_TEXTBOOK)
-        ):
+        follows_a_book = document and document.experiment.settings.textbook != NO_TEXTBOOK
+        if document and not experiment.is_real_table and (pasted or follows_a_book):
             experiment = presets.for_exercise(*loaded, document.experiment)
         return self._take_up(experiment, Origin(), unsaved=pasted)
 

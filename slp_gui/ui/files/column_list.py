@@ -44,7 +44,7 @@ class ColumnList(QWidget):
 
     def display(self, shown: Table | None, roles: Roles | None, use: TableUse | None) -> None:
         if shown is not self._table:
-            self.model.fill((), 0, self._text)
+            self.model.clear()
             self._choices = {}
         self._table, self._roles, self._use = shown, roles, use
         if self.model.fill(_HEADINGS, len(shown.columns) if shown else 0, self._text, self._colour):

@@ -137,9 +137,8 @@ class Figure(QWidget):
         QApplication.clipboard().setImage(self.image())
 
     def export(self) -> None:
-        if path := choose_target(
-            self, self.name.lower(), {".png": "PNG image", ".svg": "SVG drawing"}
-        ):
+        kinds = {".png": "PNG image", ".svg": "SVG drawing"}
+        if path := choose_target(self, self.name.lower(), kinds):
             content = self.svg() if path.suffix.casefold() == ".svg" else self.image()
             wait_for(self, f"Saving {path.name}", lambda _watch: _write(path, content))
 

@@ -28,6 +28,7 @@ from slp_gui.ui.widgets.basic import (
     button,
     column,
     described,
+    fit_columns,
     label,
     progress_bar,
     row,
@@ -46,7 +47,6 @@ _VIEWS = {
 }
 _GAPS = {False: "Fill gaps", True: "Skip rows with gaps"}
 _MOST_CANDIDATES = 4
-_FITTED_COLUMNS = 30
 
 
 def _built(shown: Table, roles: Roles, test: Path | None, watch: Watch) -> Loaded:
@@ -173,7 +173,7 @@ class TablePreview(Dialog):
         if self._read:
             self._worker.submit(partial(self._read, self._options.chosen), self._take, self._say)
             self._table = self._roles = None
-            self.model.fill((), 0, lambda *_: "")
+            self.model.clear()
             self._say("Reading…")
 
     def _show_table(self, shown: Table) -> None:
@@ -182,8 +182,7 @@ class TablePreview(Dialog):
 
         self._table = shown
         self.model.fill(["line", *(each.name for each in shown.columns)], len(shown.lines), text)
-        for index in range(min(len(shown.columns), _FITTED_COLUMNS)):
-            self._rows.resizeColumnToContents(index)
+        fit_columns(self._rows)
 
     def _take(self, opened: Table) -> None:
         self._options.display(opened)

@@ -64,16 +64,8 @@ class ComparePage(CurveView):
         self.table.setMinimumHeight(120)
         self._baseline = label(wrap=True, role=FAINT)
         buttons = row(self.pin, self.everything, self.remove, gap=theme.TIGHT)
-        self.setLayout(
-            shared(
-                column(buttons, self._working, self.table, self._baseline, self.mistakes),
-                0,
-                0,
-                3,
-                0,
-                2,
-            )
-        )
+        layout = column(buttons, self._working, self.table, self._baseline, self.mistakes)
+        self.setLayout(shared(layout, 0, 0, 3, 0, 2))
 
     def _unpin(self) -> None:
         pins = self.session.experiment.pins
@@ -96,12 +88,14 @@ class ComparePage(CurveView):
             (name if i else f"Now: {name}", *_result(s))
             for i, (name, s) in enumerate(zip(names, evaluations, strict=True))
         ]
-        if self.model.fill(
+        colours = [look.curve, *map(look.pin_colour, range(len(cells) - 1))]
+        reshaped = self.model.fill(
             ("Run", "Ending", "Accuracy"),
             len(cells),
-            lambda r, c: cells[r][c],
-            lambda r, c: None if c else (look.pin_colour(r - 1) if r else look.curve),
-        ):
+            lambda line, place: cells[line][place],
+            lambda line, place: None if place else colours[line],
+        )
+        if reshaped:
             header, metrics = self.table.horizontalHeader(), self.fontMetrics()
             header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
             header.resizeSection(1, metrics.horizontalAdvance("3,000,000 epochs") + 14)

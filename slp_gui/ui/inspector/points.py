@@ -40,7 +40,7 @@ class PointsPage(View):
         ]
         for field in self.fields:
             field.returnPressed.connect(self._add)
-        self.label = Choice("New point's class", "The class of the new point", {}, lambda _: None)
+        self.label = Choice("New point's class", "The class of the new point", {})
         self.add = button("Add", "Add a point with these coordinates", self._add)
         self._entry = boxed(
             shared(row(*self.fields, self.label, self.add, gap=theme.TIGHT), 1, 1, 1)
@@ -95,18 +95,15 @@ class PointsPage(View):
 
     def _follow_selection(self) -> None:
         selected, current = self.session.selected_row, self.table.currentIndex()
-        if not self.isVisible() or (
-            current.isValid()
-            and self.model.rows[current.row()] == (HEADING if selected is None else selected)
-        ):
+        wanted = HEADING if selected is None else selected
+        is_there = current.isValid() and self.model.rows[current.row()] == wanted
+        if is_there or not self.isVisible():
             return
-        found = np.flatnonzero(self.model.rows == selected) if selected is not None else np.zeros(0)
+        index = QModelIndex()
+        if selected is not None and len(found := np.flatnonzero(self.model.rows == selected)):
+            index = self.model.index(int(found[0]), max(current.column(), 0))
         self._following = True
-        self.table.setCurrentIndex(
-            self.model.index(int(found[0]), max(current.column(), 0))
-            if len(found)
-            else QModelIndex()
-        )
+        self.table.setCurrentIndex(index)
         self._following = False
 
     def draw(self, frame: Frame) -> None:

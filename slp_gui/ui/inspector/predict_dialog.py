@@ -16,13 +16,21 @@ from slp_gui.experiment.prediction import Prediction, predict, reading_for
 from slp_gui.ui.files.dialogs import choose_file
 from slp_gui.ui.files.exports import export_rows
 from slp_gui.ui.files.reading_options import ReadingOptions
-from slp_gui.ui.widgets.basic import button, column, described, label, row, shared, table
+from slp_gui.ui.widgets.basic import (
+    button,
+    column,
+    described,
+    fit_columns,
+    label,
+    row,
+    shared,
+    table,
+)
 from slp_gui.ui.widgets.dialog import Dialog
 from slp_gui.ui.widgets.grid_model import GridModel
 from slp_gui.ui.worker import Worker
 
 _INVITATION = "Type or paste rows below the names, or choose a file. Columns are matched by name."
-_FITTED_COLUMNS = 30
 
 
 def _answered(model: Model, rows: str | Path, options: Reading, watch: Watch) -> Prediction:
@@ -85,10 +93,8 @@ class PredictDialog(Dialog):
 
     def _ask(self) -> None:
         self._options.setVisible(self._file is not None)
-        rows, options = (
-            self._file or self._rows(),
-            self._options.chosen if self._file else Reading(),
-        )
+        rows = self._file or self._rows()
+        options = self._options.chosen if self._file else Reading()
         self._worker.cancel()
         self._refuse("Working…" if str(rows).strip() else "")
         if str(rows).strip():
@@ -99,7 +105,7 @@ class PredictDialog(Dialog):
     def _refuse(self, reason: str) -> None:
         self.prediction = None
         self.notes.setPlainText(reason)
-        self.grid.fill((), 0, lambda *_: "")
+        self.grid.clear()
         self._export.setEnabled(False)
 
     def _show(self, prediction: Prediction) -> None:
@@ -114,8 +120,7 @@ class PredictDialog(Dialog):
             return answers.classes[line]
 
         self.grid.fill([*answers.headings, *(c.name for c in columns)], len(answers.classes), text)
-        for index in range(min(own + len(columns), _FITTED_COLUMNS)):
-            self.table.resizeColumnToContents(index)
+        fit_columns(self.table)
         self._options.display(prediction.table)
         summary = f"{prediction.table.name}: {count(len(answers.classes), 'row')}."
         self.notes.setPlainText("\n".join([summary, *prediction.notes]))

@@ -44,7 +44,7 @@ class Bars(QWidget):
                 line = QRectF(0, place * pitch, self.width(), pitch)
                 length = (right - zero) * (value / largest)
                 bar = QRectF(zero, line.top() + 0.22 * pitch, length, 0.56 * pitch)
-                painter.fillRect(bar.normalized(), QColor(look.diverging[3 if value >= 0 else 1]))
+                painter.fillRect(bar.normalized(), QColor(look.colour_of_sign(value)))
                 painter.setPen(look.text)
                 painter.drawText(line, middle, fitted(metrics, name, left - theme.GAP))
                 painter.setPen(look.faint)

@@ -61,10 +61,10 @@ class RepeatPage(View):
         self.start = button("Start repeats", "Run the experiment that many times", self._toggle)
         self.export = button("Export…", "Save the runs as CSV", self._export)
         self.new_points = check_box(
-            "New points for each run", "Untick it to see all the lines on these points", _nothing
+            "New points for each run", "Untick it to see all the lines on these points"
         )
         self.new_points.setChecked(True)
-        self.vary = check_box("Vary points", "Repeat at several sizes: a learning curve", _nothing)
+        self.vary = check_box("Vary points", "Repeat at several sizes: a learning curve")
         self.sizes = [
             described(QLineEdit(), name, "The number of training points")
             for name in ("Fewest points", "Most points")
@@ -218,7 +218,3 @@ class RepeatPage(View):
 
     def hideEvent(self, _event: QHideEvent) -> None:
         self.session.show_cloud((), None)
-
-
-def _nothing(_on: bool) -> None:
-    """The box is read when the runs start."""

@@ -39,7 +39,9 @@ def _middle_run(runs: Array, values: Array) -> int:
 def _bar_width(values: Array, low: float, top: float) -> float:
     """A whole number of the least step between values, or bars would be full and empty by turns."""
     steps = np.diff(np.unique(values))
-    least = float(steps.min()) if len(steps) else 1.0 if low % 1 == 0 else 0.01
+    if not len(steps):
+        return 1.0 if low % 1 == 0 else 0.01
+    least = float(steps.min())
     return max(1, np.ceil((top - low) / _BARS / least)) * least
 
 
@@ -88,12 +90,7 @@ class RepeatPlot(Plot):
             )
         )
         for bar in np.flatnonzero(heights).tolist():
-            within = values[bars == bar]
-            ends = dict.fromkeys(short(end, 3) for end in (within.min(), within.max()))
-            text = f"{METRICS[metric]} {' to '.join(ends)}: {count(len(within), 'run')}."
-            self.picks.append(
-                Pick(places[bar], series, _middle_run(runs[bars == bar], within), text)
-            )
+            self._pick_bar(places[bar], series, metric, runs[bars == bar], values[bars == bar])
         self._draw(pg.InfiniteLine(values.mean(), pen=pen(look.text, 1.5, Qt.PenStyle.DashLine)), 2)
         self.key = [Entry("dashed", look.text, "mean")]
         if len(heights) > last + 1:
@@ -105,6 +102,13 @@ class RepeatPlot(Plot):
         )
         self._mark_axis("left", round_values(0, heights.max(), 4, 1))
         self.show_range(span, (0, 1.08 * heights.max()))
+
+    def _pick_bar(
+        self, place: float, series: Series, metric: str, runs: Array, values: Array
+    ) -> None:
+        ends = dict.fromkeys(short(end, 3) for end in (values.min(), values.max()))
+        text = f"{METRICS[metric]} {' to '.join(ends)}: {count(len(values), 'run')}."
+        self.picks.append(Pick(place, series, _middle_run(runs, values), text))
 
     def show_curve(self, all_series: list[Series], metric: str) -> None:
         """The two errors go together. Each mean has a bar of one standard error either way."""

@@ -60,10 +60,8 @@ class SweepPlot(Plot):
         self._shape, self._place = (1, 1), (0, 0)
         self._image = self.add(pg.ImageItem())
         self._curve, self._spread = self.add(pg.PlotCurveItem(), 2), self.add(pg.PlotCurveItem(), 1)
-        self.marks, self._cursor = (
-            self.add(pg.ScatterPlotItem(), 3),
-            self.add(pg.PlotCurveItem(), 4),
-        )
+        self.marks = self.add(pg.ScatterPlotItem(), 3)
+        self._cursor = self.add(pg.PlotCurveItem(), 4)
         self.key: list[Entry] = []
         self.setMinimumHeight(150)
         self.wipe()

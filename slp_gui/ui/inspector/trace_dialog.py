@@ -13,14 +13,13 @@ from slp_gui.data.spreadsheet import Row
 from slp_gui.experiment.text.tables import trace_rows
 from slp_gui.ui.files.exports import export_rows
 from slp_gui.ui.playback.session import Session
-from slp_gui.ui.widgets.basic import button, column, label, row, table
+from slp_gui.ui.widgets.basic import button, column, fit_columns, label, row, table
 from slp_gui.ui.widgets.dialog import Dialog
 from slp_gui.ui.widgets.fields import Field
 from slp_gui.ui.widgets.grid_model import GridModel
 from slp_gui.ui.worker import Worker
 
 MOST_STEPS = 20_000
-_FITTED_COLUMNS = 60
 _STEP = Limit("A step", 1, 10**16, whole=True)
 
 
@@ -112,15 +111,12 @@ class TraceDialog(Dialog):
         self.table.horizontalHeader().setDefaultSectionSize(
             self.fontMetrics().horizontalAdvance("0" * 9)
         )
-        for index in range(min(len(rows[0]), _FITTED_COLUMNS)):
-            self.table.resizeColumnToContents(index)
+        fit_columns(self.table)
         self.export.setEnabled(len(rows) > 1)
-        ended = self._subject and rows[0] and len(rows) <= self._range[1] - self._range[0] + 1
-        self.message.setText(
-            f"The run ends at step {self._subject[0].latest.step:,}."
-            if self._subject and ended
-            else ""
-        )
+        self.message.clear()
+        cut_short = rows[0] and len(rows) - 1 <= self._range[1] - self._range[0]
+        if self._subject and cut_short:
+            self.message.setText(f"The run ends at step {self._subject[0].latest.step:,}.")
 
     def _export(self) -> None:
         rows = self.rows

@@ -74,7 +74,7 @@ class WeightsPage(View):
             self.surface.wipe()
             self.caption.clear()
         if moment is None:
-            self.model.fill((), 0, lambda *_: "")
+            self.model.clear()
             return
         self._list(moment, neuron)
         pair = self._pair(moment)

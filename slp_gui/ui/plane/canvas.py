@@ -52,6 +52,21 @@ def _square_around(points: Array) -> Array:
     return np.array(ranges)
 
 
+def _kinds_of_dots(frame: Frame) -> tuple[Array, Array | None]:
+    """For each of the frame's places: its class's style, and whether it is held out."""
+    dataset = frame.experiment.dataset
+    if frame.moment is None:
+        return (dataset.y[: len(frame.places)] % LEFT_OUT).astype(np.int8), None
+    problem = frame.moment.problem
+    styles = np.array([*class_styles(problem), LEFT_OUT], np.int8)
+    rows = slice(None) if dataset.is_planar else problem.rows
+    if not len(problem.test):
+        return styles.take(problem.labels[rows]), None
+    held_out = np.zeros(len(dataset.y), bool)
+    held_out[problem.test] = True
+    return styles.take(problem.labels[rows]), held_out[rows]
+
+
 class Canvas(Plot):
     """`marks.key` says what all but the points mean, once `drawn` is emitted."""
 
@@ -131,62 +146,45 @@ class Canvas(Plot):
 
     def draw(self, frame: Frame) -> None:
         self._frame, self._drawing = frame, True
-        dataset, moment = frame.experiment.dataset, frame.moment
-        if moment and moment.axes != self._axes:
-            self._axes, self._following = moment.axes, True
-        planar = dataset.is_planar
-        points = dataset.x if planar else moment.positions if moment else None
-        points = np.zeros((0, 2)) if points is None else points
-        if self._typed and frame.experiment is self._session.experiment:
-            self._needs_fit, self._typed = self._hides_some(points), False
-        if self._needs_fit or (not planar and self._following):
-            self._fit(points, planar, frame.experiment.is_classic)
-            # A frame of the former data may still be drawn before the new data's first one.
-            self._needs_fit &= frame.experiment is not self._session.experiment
-        settings = frame.experiment.settings
-        split = settings.held_out and (settings.held_out, settings.seed, moment is None)
-        dotted = (
-            dataset,
-            settings.classes,
-            bool(settings.classes and moment),
-            split,
-            theme.of(self),
-            *self.marks.unit,
-        )
-        # One point in the hand makes no visible difference to a density image of many thousands.
-        can_wait = self.dots.is_dense and self.tools.holding and self.tools.tool == "move"
-        if (dotted != self._dotted and not can_wait) or not planar:
-            self._dotted = dotted
-            self._draw_dots(frame, points)
-            self._sample = points[:: 1 + len(points) // _LABEL_SAMPLE]
-            self._square = self._square_for(points, frame.experiment.is_classic)
+        self._follow(frame)
+        self._update_dots(frame)
         if self.grid:
-            self.grid.display(
-                tuple(map(in_units, _axis_names(frame), self.marks.unit)), self._square
-            )
+            names = map(in_units, _axis_names(frame), self.marks.unit)
+            self.grid.display(tuple(names), self._square)
         self._drawing = False
         self.draw_overlay()
 
-    def _draw_dots(self, frame: Frame, points: Array) -> None:
-        dataset, evaluation = frame.experiment.dataset, frame.evaluation
-        styles = (np.arange(len(dataset.classes)) % LEFT_OUT).astype(np.int8)
-        labels, held_out = dataset.y, None
-        if evaluation:
-            problem = evaluation.problem
-            styles, labels = (np.array([*class_styles(problem), LEFT_OUT], np.int8), problem.labels)
-            if len(problem.test):
-                held_out = np.zeros(len(labels), bool)
-                held_out[problem.test] = True
-            if not dataset.is_planar:
-                labels, held_out = (
-                    problem.truth,
-                    None if held_out is None else held_out[problem.rows],
-                )
-        elif not dataset.is_planar:
-            labels = labels[:0]
+    def _follow(self, frame: Frame) -> None:
+        """Fit the view to new data, to a typed point, and to a projection as it moves."""
+        planar = frame.experiment.dataset.is_planar
+        is_current = frame.experiment is self._session.experiment
+        if frame.moment and frame.moment.axes != self._axes:
+            self._axes, self._following = frame.moment.axes, True
+        if self._typed and is_current:
+            self._needs_fit, self._typed = self._hides_some(frame.places), False
+        if self._needs_fit or (not planar and self._following):
+            self._fit(frame.places, planar, frame.experiment.is_classic)
+            # A frame of the former data may still be drawn before the new data's first one.
+            self._needs_fit &= not is_current
+
+    def _update_dots(self, frame: Frame) -> None:
+        """A plane's points are drawn again only if they would look different."""
+        dataset = frame.experiment.dataset
+        settings = frame.experiment.settings
+        ready = bool(frame.moment)
+        classes = settings.classes and (settings.classes, ready)
+        split = settings.held_out and (settings.held_out, settings.seed, ready)
+        dotted = (dataset, classes, split, theme.of(self), *self.marks.unit)
+        # One point in the hand makes no visible difference to a density image of many thousands.
+        can_wait = self.dots.is_dense and self.tools.holding and self.tools.tool == "move"
+        if dataset.is_planar and (dotted == self._dotted or can_wait):
+            return
+        self._dotted, points = dotted, frame.places
         plain = (self.marks.unit == 1).all() and len(points) > 100_000
         shown = points if plain else self.marks.scaled(points)
-        self.dots.show(shown, styles.take(labels), held_out, not dataset.is_planar)
+        self.dots.show(shown, *_kinds_of_dots(frame), not dataset.is_planar)
+        self._sample = points[:: 1 + len(points) // _LABEL_SAMPLE]
+        self._square = self._square_for(points, frame.experiment.is_classic)
 
     def draw_overlay(self) -> None:
         session, frame = self._session, self._frame
@@ -222,11 +220,9 @@ class Canvas(Plot):
         return _square_around(self.marks.scaled(points)) if classic and len(points) else None
 
     def _fit(self, points: Array, planar: bool, classic: bool) -> None:
-        ends = (
-            np.array([[c.min(), c.max()] for c in points.T])
-            if len(points)
-            else np.array([[-5.0, 5]] * 2)
-        )
+        ends = np.array([[-5.0, 5], [-5, 5]])
+        if len(points):
+            ends = np.array([[column.min(), column.max()] for column in points.T])
         if not planar and not self._axes:
             ends[1] = min(ends[1, 0], 0), max(ends[1, 1], 0)
         unit = self.marks.unit = np.array([unit_for(pair) for pair in ends])

@@ -26,6 +26,12 @@ def line_within(normal: Array, offset: float, rectangle: Array) -> Array:
     return corners[edges] + shares[:, None] * (corners[edges + 1] - corners[edges])
 
 
+def overlap(first: Array, second: Array) -> Array:
+    """Of two rectangles. Where they have none, its ends are the wrong way round."""
+    starts, ends = np.maximum(first[:, 0], second[:, 0]), np.minimum(first[:, 1], second[:, 1])
+    return np.column_stack([starts, ends])
+
+
 def grid_axes(rectangle: Array, size: int) -> Array:
     """(2, size): the centres of the cells along x and along y."""
     shares = (np.arange(size) + 0.5) / size

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from slp_gui.core.dataset import Array
 from slp_gui.core.numbers import short
+from slp_gui.ui.plane.geometry import overlap
 from slp_gui.ui.widgets import theme
 from slp_gui.ui.widgets.fitting import fitted
 from slp_gui.ui.widgets.plot import Plot, round_values
@@ -65,11 +66,7 @@ class Grid(QGraphicsItem):
     def _range(self) -> Array:
         """The part of the plane that has a grid."""
         view = np.array(self._plot.box.viewRange())
-        if self.square is None:
-            return view
-        return np.column_stack(
-            [np.maximum(view[:, 0], self.square[:, 0]), np.minimum(view[:, 1], self.square[:, 1])]
-        )
+        return view if self.square is None else overlap(view, self.square)
 
     def _values(self, axis: int) -> list[float]:
         box = self._plot.box

@@ -132,11 +132,9 @@ class Overlay:
                 replace(entry, text=f"{title}: {'out of view' if has_line else 'no line'}")
             )
         elif not self._frame.step and moment.problem.neurons == 1 and model.is_straight:
-            self.handles = (
-                self._extras.handles
-                if self._extras.handles is not None
-                else (pairs[0] * (1 - _HANDLE_SHARES) + pairs[1] * _HANDLE_SHARES)
-            )
+            held = self._extras.handles
+            usual = pairs[0] * (1 - _HANDLE_SHARES) + pairs[1] * _HANDLE_SHARES
+            self.handles = usual if held is None else held
             marks.ring("handles", self.handles, Entry("o", colour, "drag to move it"), 12)
 
     def _draw_pins(self, moment: Moment) -> None:
@@ -156,10 +154,7 @@ class Overlay:
     def _shade(self, moment: Moment) -> None:
         model, area = moment.focused.model, self._marks.area
         if (square := self._extras.square) is not None:
-            square = square * self._marks.unit[:, None]
-            area = np.column_stack(
-                [np.maximum(area[:, 0], square[:, 0]), np.minimum(area[:, 1], square[:, 1])]
-            )
+            area = geometry.overlap(area, square * self._marks.unit[:, None])
             if (area[:, 0] >= area[:, 1]).any():
                 return
         size = max(24, int((_REGION_CELLS / model.coding.neurons) ** 0.5))
@@ -214,11 +209,8 @@ class Overlay:
         area, pixel = marks.area, marks.pixel
         ends = geometry.line_within(slopes, offset, area)
         foot = ends.mean(axis=0) if len(ends) else area.mean(axis=1)
-        if (
-            (np.abs(area) > _ARROW_PIXELS * pixel[:, None]).all()
-            and (area[:, 0] < 0).all()
-            and (area[:, 1] > 0).all()
-        ):
+        around_origin = area * [-1, 1] / pixel[:, None]
+        if (around_origin > _ARROW_PIXELS).all():
             foot = np.zeros(2)
         old, new = geometry.on_screen(np.array([before, slopes]), pixel) * _ARROW_PIXELS
         origin, settings = np.zeros(2), moment.run.settings

@@ -89,9 +89,8 @@ class Tools(QObject):
     def drag(self, position: QPointF) -> None:
         if self._edition != self._session.document.edition:
             self.cancel()  # Undo, say, was pressed in mid-drag: the rows are no longer the same.
-        if self._gesture and (
-            self._edited or (position - self._pressed).manhattanLength() > _SLACK
-        ):
+        has_moved = self._edited or (position - self._pressed).manhattanLength() > _SLACK
+        if self._gesture and has_moved:
             self._gesture(position)
             self._edition = self._session.document.edition
 
@@ -124,10 +123,8 @@ class Tools(QObject):
     def _within_reach(self, point: Array) -> tuple[Array, Array]:
         """The rows near a point, and their distances in pixels."""
         dataset, moment = self._session.experiment.dataset, self._session.frame.moment
-        places = dataset.x if dataset.is_planar else moment.positions if moment else None
+        places = dataset.x if dataset.is_planar else self._session.frame.places
         pixel = self._surface.pixel
-        if places is None:
-            return np.zeros(0, int), np.zeros(0)
         with np.errstate(over="ignore"):
             near = np.flatnonzero(np.abs(places[:, 0] - point[0]) <= _REACH * pixel[0])
             distances = np.hypot(*((places[near] - point) / pixel).T)
@@ -208,16 +205,15 @@ class Tools(QObject):
         features, threshold = evaluation.problem.features, evaluation.model.loss.threshold
         weights = np.zeros(features.size + 1)
         with np.errstate(all="ignore"):
-            weights[:2] = (
-                normal / (np.abs(normal).max() if unit_length else 1) * features.spread[:2]
-            )
-            weights[:2] /= np.hypot(*weights[:2]) if unit_length else 1
+            if unit_length:
+                normal = normal / np.abs(normal).max()
+            weights[:2] = normal * features.spread[:2]
+            if unit_length:
+                weights[:2] /= np.hypot(*weights[:2])
             weights[:2] = [rounded(weight, 3) for weight in weights[:2].tolist()]
             fed = (point - features.offset[:2]) / features.spread[:2]
-            weights[-1] = (
-                rounded((threshold - float(weights[:2] @ fed)) / features.bias_value, 4)
-                if features.bias_value
-                else 0
-            )
+            if features.bias_value:
+                missing = threshold - float(weights[:2] @ fed)
+                weights[-1] = rounded(missing / features.bias_value, 4)
         self._session.document.drag_start(tuple(weights.tolist()), joined=self._edited)
         self._edited = True

@@ -51,7 +51,6 @@ class DiagnosisBar(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        advisor = session.advisor
         self.sentence, self.detail = label(wrap=True), label(wrap=True, role=FAINT)
         self.message = label(wrap=True, role=WARNING)
         for each, name in (
@@ -61,23 +60,7 @@ class DiagnosisBar(View):
         ):
             each.setAccessibleName(name)
             each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.why = of_kind(
-            "link", tool_button("Why?", "The figures and the proof behind this", self._toggle_why)
-        )
-        self.why.setCheckable(True)
-        self.remedies = [
-            button("Remedy", "", partial(self._apply, i)) for i in range(_MOST_REMEDIES)
-        ]
-        self.proof = check_box(
-            "Proof",
-            "Show the line with the widest margin, or the few points whose hulls overlap",
-            advisor.show_proof,
-        )
-        self.decide = button(
-            "Decide",
-            "Examine whether a boundary exists. For a set this large it can take a minute.",
-            lambda: advisor.set_patient(advisor.advice is not None),
-        )
+        self._build_controls()
         self._buttons = boxed(row(None, *self.remedies, self.decide))
         self._top = row(row(self.sentence, self.why, grow=self.sentence), self._buttons)
         self._top.setStretch(0, 1)
@@ -92,9 +75,22 @@ class DiagnosisBar(View):
         self._refused_at = -1
         self._timer = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
         self._timer.timeout.connect(self.message.hide)
-        advisor.changed.connect(self.redraw)
+        session.advisor.changed.connect(self.redraw)
         session.refused.connect(self._tell)
         session.edited.connect(self._drop_message)
+
+    def _build_controls(self) -> None:
+        advisor = self.session.advisor
+        tip = "The figures and the proof behind this"
+        self.why = of_kind("link", tool_button("Why?", tip, self._toggle_why))
+        self.why.setCheckable(True)
+        self.remedies = [
+            button("Remedy", "", partial(self._apply, i)) for i in range(_MOST_REMEDIES)
+        ]
+        tip = "Show the line with the widest margin, or the few points whose hulls overlap"
+        self.proof = check_box("Proof", tip, advisor.show_proof)
+        tip = "Examine whether a boundary exists. For a set this large it can take a minute."
+        self.decide = button("Decide", tip, lambda: advisor.set_patient(advisor.advice is not None))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, super().minimumSizeHint().height())
@@ -122,6 +118,7 @@ class DiagnosisBar(View):
 
     def _apply(self, index: int) -> None:
         if self._finding and index < len(self._finding.remedies):
+            self.remedies[index].clearFocus()  # Qt would hand it on to some unrelated button.
             self.session.apply(self._finding.remedies[index])
 
     def _is_first_screen(self, frame: Frame) -> bool:

@@ -134,10 +134,8 @@ class Headline(View):
         text = captions.status(frame, player.playing)
         colour = look.accent if player.playing else look.faint
         if player.comparing:
-            text, colour = (
-                f"Comparing, {comparison.share_done(frame.pinned.values()):.0%}",
-                look.accent,
-            )
+            text = f"Comparing, {comparison.share_done(frame.pinned.values()):.0%}"
+            colour = look.accent
         elif ending is Ending.CONVERGED:
             colour = look.safe
         elif ending is Ending.DIVERGED or frame.trouble:

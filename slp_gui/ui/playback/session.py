@@ -50,12 +50,10 @@ class Session(QObject):
         return self.player.frame
 
     def _follow(self, change: Change) -> None:
-        row = self.selected_row
-        if row is not None and (
-            change is Change.OTHER_DATA or row >= len(self.experiment.dataset.y)
-        ):
+        if self.selected_row is not None and self.selected_row >= len(self.experiment.dataset.y):
             self.selected_row = None
         if change is Change.OTHER_DATA:
+            self.selected_row = None
             self.replaced.emit()
         self.player.follow(change)
         self.edited.emit()

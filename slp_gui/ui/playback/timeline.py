@@ -28,7 +28,6 @@ class Timeline(View):
             "Step by",
             "What the back and forward buttons move by",
             {unit: f"by {unit}" for unit in UNITS},
-            lambda _: None,
         ).widened()
         # Nearly all steps on images change nothing.
         self.unit.display("update" if session.experiment.images else "step")

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QBoxLayout,
@@ -33,6 +33,7 @@ _W = TypeVar("_W", bound=QWidget)
 _L = TypeVar("_L", bound=QBoxLayout)
 Item = QWidget | QLayout | None
 """None stands for a stretch."""
+_FITTED_COLUMNS = 60
 LOOK_CHANGES = (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.StyleChange)
 FAINT, WARNING = QPalette.ColorRole.PlaceholderText, QPalette.ColorRole.BrightText
 ARROWS: dict[int, tuple[int, int]] = {
@@ -42,6 +43,10 @@ ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Up: (0, 1),
 }
 """The way that each arrow key points, y upward."""
+
+
+def nobody(_value: object) -> None:
+    """The listener of a control that is only read when its value is needed."""
 
 
 def described(widget: _W, name: str, tip: str) -> _W:
@@ -155,7 +160,7 @@ def tool_button(text: str, tip: str, clicked: Callable[[], object]) -> QToolButt
     return widget
 
 
-def check_box(text: str, tip: str, clicked: Callable[[bool], object]) -> QCheckBox:
+def check_box(text: str, tip: str, clicked: Callable[[bool], object] = nobody) -> QCheckBox:
     widget = described(QCheckBox(text), text, tip)
     widget.clicked.connect(lambda: clicked(widget.isChecked()))
     return widget
@@ -206,6 +211,29 @@ def chain_after(previous: QWidget, late: QWidget) -> None:
         if control.focusPolicy() & Qt.FocusPolicy.TabFocus and control.window() is late.window():
             QWidget.setTabOrder(previous, control)
             previous = control
+
+
+def keep_room(widget: QWidget) -> None:
+    """Nothing moves when it is hidden."""
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    widget.setSizePolicy(policy)
+
+
+def turn_if_focused(
+    widget: QWidget, turn: Callable[[QWheelEvent], object], event: QWheelEvent
+) -> None:
+    """Scrolling the dock must not change the settings that pass under the pointer."""
+    if widget.hasFocus():
+        turn(event)
+    else:
+        event.ignore()
+
+
+def fit_columns(view: QTableView) -> None:
+    """Only the first ones, since there may be thousands."""
+    for index in range(min(view.model().columnCount(), _FITTED_COLUMNS)):
+        view.resizeColumnToContents(index)
 
 
 def fit_height(view: QTableView, lines: int) -> None:

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from slp_gui.core.errors import InputError
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import described
+from slp_gui.ui.widgets.basic import described, nobody, turn_if_focused
 from slp_gui.ui.widgets.fitting import fitted
 
 _CHOICE_TRIM = 36
@@ -26,7 +26,11 @@ class Choice(QComboBox):
     """A drop-down of values. `chosen` hears only of the user's choices."""
 
     def __init__(
-        self, name: str, tip: str, options: Mapping[Any, str], chosen: Callable[[Any], object]
+        self,
+        name: str,
+        tip: str,
+        options: Mapping[Any, str],
+        chosen: Callable[[Any], object] = nobody,
     ) -> None:
         super().__init__()
         described(self, name, tip)
@@ -73,11 +77,7 @@ class Choice(QComboBox):
             style.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling the dock must not change the settings that pass under the pointer."""
-        if self.hasFocus():
-            super().wheelEvent(event)
-        else:
-            event.ignore()
+        turn_if_focused(self, super().wheelEvent, event)
 
 
 class Field(QLineEdit):

@@ -36,6 +36,9 @@ class GridModel(QAbstractTableModel):
             self.dataChanged.emit(self.index(0, 0), self.index(count - 1, len(headings) - 1))
         return reshaped
 
+    def clear(self) -> None:
+        self.fill((), 0, lambda _row, _column: "")
+
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else self._count
 

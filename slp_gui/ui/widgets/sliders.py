@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEven
 from PySide6.QtWidgets import QSlider, QStyle
 
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import described
+from slp_gui.ui.widgets.basic import described, turn_if_focused
 
 _HANDLE = 14
 
@@ -35,11 +35,7 @@ class JumpSlider(QSlider):
         self.setSliderDown(False)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling the dock must not change the settings that pass under the pointer."""
-        if self.hasFocus():
-            super().wheelEvent(event)
-        else:
-            event.ignore()
+        turn_if_focused(self, super().wheelEvent, event)
 
 
 class StopSlider(JumpSlider):
@@ -48,6 +44,7 @@ class StopSlider(JumpSlider):
     def __init__(self, name: str, tip: str, slid: Callable[[float, bool], object]) -> None:
         super().__init__(name, tip)
         self.setPageStep(3)
+        self.setRange(0, 0)
         self._slid, self._dragged = slid, False
         self._stops: Sequence[float] = [0.0]
         self._safe_below: float | None = None

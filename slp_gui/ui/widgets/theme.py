@@ -59,6 +59,9 @@ class Theme:
     def class_colour(self, index: int) -> str:
         return self.classes[index % len(self.classes)]
 
+    def colour_of_sign(self, value: float) -> str:
+        return self.diverging[3 if value >= 0 else 1]
+
     def pin_colour(self, index: int) -> str:
         return self.pins[index % len(self.pins)]
 

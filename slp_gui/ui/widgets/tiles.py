@@ -181,40 +181,35 @@ class TileGrid(QWidget):
     def paintEvent(self, _event: QPaintEvent) -> None:
         look, line = theme.current(), self.fontMetrics().height()
         rows = max([tile.row + tile.span for tile in self.tiles] + [1])
-        small = self.font()
-        small.setPointSizeF(small.pointSizeF() * 0.8)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), look.canvas)
             for tile, area in zip(self.tiles, self.areas(), strict=False):
-                painter.setPen(look.text)
-                painter.setFont(
-                    small if rows > 5 and tile.span == 1 and tile.image is not None else self.font()
-                )
-                if tile.image is None:
-                    painter.drawText(area, _CENTRED, tile.caption)
-                    continue
-                self._paint_image(painter, tile.image, area, own_scale=tile.own_scale)
-                if tile.ghost is not None:
-                    _paint_ghost(painter, tile.ghost, area)
-                if tile.span > 1 or self._captioned(rows):
-                    self._paint_caption(painter, tile, area)
-                chosen = tile.neuron is not None and tile.neuron == self._selected
-                painter.setPen(
-                    QPen(
-                        QColor(look.mark if chosen else look.faint),
-                        2 + self.hasFocus() if chosen else 0.5,
-                    )
-                )
-                painter.drawRect(area)
+                self._paint_tile(painter, tile, area, rows)
             painter.setPen(look.text)
             painter.setFont(self.font())
             if self._has_bar and any(_is_signed(tile) for tile in self.tiles):
                 self._paint_bar(painter, line)
-                painter.drawText(
-                    QRect(12, self.height() - line - 2, self.width(), line),
-                    0,
-                    self.value_under_pointer,
-                )
+                foot = QRect(12, self.height() - line - 2, self.width(), line)
+                painter.drawText(foot, 0, self.value_under_pointer)
+
+    def _paint_tile(self, painter: QPainter, tile: Tile, area: QRectF, rows: int) -> None:
+        look = theme.current()
+        painter.setPen(look.text)
+        painter.setFont(self.font())
+        if tile.image is None:
+            painter.drawText(area, _CENTRED, tile.caption)
+            return
+        self._paint_image(painter, tile.image, area, own_scale=tile.own_scale)
+        if tile.ghost is not None:
+            _paint_ghost(painter, tile.ghost, area)
+        if rows > 5 and tile.span == 1:
+            painter.setFont(theme.sized(self.font(), 0.8))
+        if tile.span > 1 or self._captioned(rows):
+            self._paint_caption(painter, tile, area)
+        painter.setPen(QPen(QColor(look.faint), 0.5))
+        if tile.neuron is not None and tile.neuron == self._selected:
+            painter.setPen(QPen(QColor(look.mark), 2 + self.hasFocus()))
+        painter.drawRect(area)
 
     def _paint_image(
         self, painter: QPainter, image: Array, area: QRectF, *, own_scale: bool
@@ -250,10 +245,8 @@ class TileGrid(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         keys = Qt.Key
-        forward, back = (
-            event.key() in (keys.Key_Right, keys.Key_Down),
-            event.key() in (keys.Key_Left, keys.Key_Up),
-        )
+        forward = event.key() in (keys.Key_Right, keys.Key_Down)
+        back = event.key() in (keys.Key_Left, keys.Key_Up)
         if self.tiles and (forward or back):
             total = 1 + max(tile.neuron or 0 for tile in self.tiles)
             step = 1 if forward else -1

@@ -10,10 +10,10 @@ from slp_gui.core.learning.least_squares import Aim, LeastSquaresFit
 from slp_gui.core.learning.run import Ending, Run
 from slp_gui.core.learning.state import State
 from slp_gui.core.numbers import count, short
-from slp_gui.core.problem import Problem
 from slp_gui.core.settings import SETTINGS
 
 ENOUGH_EPOCHS = 1_000
+FEWEST_TEST_ROWS = 10
 _TRIAL_WORK = 100_000_000
 
 
@@ -99,13 +99,11 @@ class Case:
 
     def trial(self, **changes: object) -> Evaluation | None:
         """The result with these settings, if it can be had quickly and does not blow up."""
-        settings, dataset = self.settings.changed(**changes), self.problem.dataset
+        settings = self.settings.changed(**changes)
         if settings.epochs * self.run.epoch_steps * self.run.most_step_cost > _TRIAL_WORK:
             return None
         try:
-            serves = self.problem.serves(dataset, settings)
-            problem = self.problem if serves else Problem(dataset, settings)
-            run = Run.quick(problem, settings, self.watch)
+            run = Run.quick(self.problem.suited_to(settings), settings, self.watch)
         except InputError:
             return None
         result = Evaluation.of(run, run.train(self.watch), self.neuron)

@@ -45,8 +45,7 @@ def diagnose(
         finding = replace(finding, sentence=f"{title} — {finding.sentence}")
     margin = case.facts.margin(watch) if case.separable else None
     bound = None
-    theorem_holds = run.settings.rule.mistake_driven and not run.settings.bias_stays
-    if margin and margin.exact and theorem_holds and len(case.rates) == 1:
+    if margin and margin.exact and run.settings.has_mistake_bound and len(case.rates) == 1:
         bound = perceptron.mistake_bound(case, margin)
     return Diagnosis(finding, case.separable, margin, bound)
 
@@ -63,11 +62,8 @@ def _main_finding(case: Case) -> Finding:
     if case.neuron is not None and case.settings.rule.loss.linear:
         return gradual.adaline(case)
     unfinished = case.ending is None or case.result.train.wrong > 0
-    if (
-        unfinished
-        and not case.settings.rule.mistake_driven
-        and (finding := gradual.badly_scaled(case))
-    ):
+    could_be_slow = unfinished and not case.settings.rule.mistake_driven
+    if could_be_slow and (finding := gradual.badly_scaled(case)):
         return finding
     if case.neuron is None:
         return many_classes.whole_model(case)

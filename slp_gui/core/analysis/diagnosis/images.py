@@ -18,10 +18,8 @@ _EDGES = {
 
 
 def with_next_step(case: Case, finding: Finding) -> Finding:
-    inputs, ended = (
-        case.problem.features.image_inputs,
-        case.ending in (Ending.EPOCH_LIMIT, Ending.CONVERGED),
-    )
+    inputs = case.problem.features.image_inputs
+    ended = case.ending in (Ending.EPOCH_LIMIT, Ending.CONVERGED)
     if not (inputs and ended and case.neuron is None and finding.id in _UNREMARKABLE):
         return finding
     test = case.result.test

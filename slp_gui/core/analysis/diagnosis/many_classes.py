@@ -9,7 +9,6 @@ from slp_gui.core.analysis.separability import is_large
 from slp_gui.core.classes import REST
 from slp_gui.core.kernels.layout import LAST_MISTAKES
 from slp_gui.core.learning.run import Ending
-from slp_gui.core.rules import Report
 
 _MOST_EXAMINED = 15
 
@@ -50,7 +49,7 @@ def _remedies(case: Case) -> tuple[Remedy, ...]:
         pairs = case.book.of_pairs
         if pairs and _examine(case, pairs)[0]:
             remedies.append(Remedy("pairwise", "Use a pairwise vote", {"multiclass": "pairwise"}))
-    if rule.mistake_driven and rule.report is Report.LAST:
+    if rule.is_restless:
         remedies.append(case.other_rule("logistic", multiclass="joint"))
     return tuple(remedies)
 
@@ -68,8 +67,7 @@ def whole_model(case: Case) -> Finding:
     if separable is False:
         other = "the other classes" if negative == REST else negative
         sentence = f"{result}No {case.boundary} can separate {positive} from {other}."
-        rule = case.settings.rule
-        restless = rule.mistake_driven and rule.report is Report.LAST
+        restless = case.settings.rule.is_restless
         why = "So the perceptron will never settle." if restless else ""
         tone = Tone.WARNING if restless else Tone.NEUTRAL
         return Finding("inseparable", tone, sentence, why, _remedies(case))

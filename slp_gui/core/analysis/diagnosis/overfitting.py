@@ -1,13 +1,12 @@
 """Findings about a model that does much worse on unseen rows than on those it learnt from."""
 
-from slp_gui.core.analysis.diagnosis.case import Case
+from slp_gui.core.analysis.diagnosis.case import FEWEST_TEST_ROWS, Case
 from slp_gui.core.analysis.diagnosis.finding import Finding, Remedy, Tone
 from slp_gui.core.analysis.evaluation import Evaluation
 from slp_gui.core.learning.run import Ending
 from slp_gui.core.numbers import percent, rounded, short
 from slp_gui.core.settings import SETTINGS
 
-_FEWEST_TEST_ROWS = 10
 _LEAST_GAP = 0.07
 _STANDARD_ERRORS = 2
 _LEAST_GAIN = 0.03
@@ -22,7 +21,7 @@ def _unseen(result: Evaluation) -> float:
 def overfits(result: Evaluation) -> bool:
     """Whether the gap between the two accuracies is both large and unlikely to be luck."""
     train, test = result.train, result.test
-    if test is None or test.rows < _FEWEST_TEST_ROWS:
+    if test is None or test.rows < FEWEST_TEST_ROWS:
         return False
     share = (train.wrong + test.wrong) / (train.rows + test.rows)
     luck = (share * (1 - share) * (1 / train.rows + 1 / test.rows)) ** 0.5
@@ -94,7 +93,7 @@ def with_unseen_rows_first(case: Case, finding: Finding) -> Finding:
     if not is_calm or case.ending is not Ending.EPOCH_LIMIT or case.problem.dataset.lines is None:
         return finding
     test = case.result.test
-    if test is None or test.rows < _FEWEST_TEST_ROWS:
+    if test is None or test.rows < FEWEST_TEST_ROWS:
         return finding
     sentence = (
         f"It gets {percent(test.accuracy)} of the unseen rows right, where always answering the "

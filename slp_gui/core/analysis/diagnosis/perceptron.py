@@ -52,9 +52,7 @@ def _theorem(case: Case, margin: Margin) -> str:
 
 
 def _is_cut_off(case: Case) -> bool:
-    if case.ending is not Ending.EPOCH_LIMIT:
-        return False
-    return case.result.train.wrong > 0
+    return case.ending is Ending.EPOCH_LIMIT and case.result.train.wrong > 0
 
 
 def _cause_of_slowness(case: Case, margin: Margin) -> tuple[str, tuple[Remedy, ...]] | None:

@@ -35,7 +35,7 @@ def inseparable(case: Case) -> Finding:
     why = "A few samples of each class enclose a common point, which cannot be on both sides."
     if case.settings.bias_value == 0:
         why = ""
-    if rule.mistake_driven and rule.report is Report.LAST:
+    if rule.is_restless:
         sentence = (
             f"No {case.boundary} can separate these samples, so the perceptron will never settle."
         )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from slp_gui.core.analysis.diagnosis.case import Case
+from slp_gui.core.analysis.diagnosis.case import FEWEST_TEST_ROWS, Case
 from slp_gui.core.analysis.diagnosis.finding import Finding, Remedy, Tone
 from slp_gui.core.analysis.evaluation import Evaluation, Tally
 from slp_gui.core.learning.run import Ending
@@ -13,14 +13,27 @@ from slp_gui.core.settings import SETTINGS
 
 _POOR, _POOR_ON_TEST = 0.8, 0.9
 """A poor result has at least this share of the mistakes of always answering the largest class."""
-_FEWEST_TEST_ROWS = 10
 _OUTLYING = 30
 _SAMPLE_VALUES = 2_000_000
 
 
+def _updates_vanish(case: Case) -> bool:
+    """Whether even the largest is lost beside the weights, or is too small for a float at all."""
+    problem, rate = case.problem, max(case.rates)
+    floats, radius = np.finfo(problem.features.layout.dtype), problem.radius_squared**0.5
+    weights = case.state.weights if case.neuron is None else case.state.weights[case.neuron]
+    largest_weight = float(np.abs(weights).max())
+    largest_error = 2.0
+    if case.settings.rule.loss.linear:
+        largest_error = 1 + largest_weight * radius * weights.shape[-1] ** 0.5
+    largest_change = rate * (largest_error * radius + case.settings.penalty * largest_weight)
+    if largest_change < float(floats.eps) / 4 * largest_weight:
+        return True
+    return rate * min(1, problem.radius_squared) < float(floats.smallest_subnormal)
+
+
 def underflow(case: Case) -> Finding | None:
-    problem, radius = case.problem, case.problem.radius_squared**0.5
-    floats = np.finfo(problem.features.layout.dtype)
+    problem = case.problem
     if problem.radius_squared < 1e-290:
         if problem.features.images or not problem.fed(problem.train).any():
             return None
@@ -28,25 +41,13 @@ def underflow(case: Case) -> Finding | None:
             "The inputs are so tiny that the scores underflow: the computer takes them for 0."
         )
         return Finding("tiny-inputs", Tone.WARNING, sentence, remedies=(case.standardising(),))
-    weights = case.state.weights if case.neuron is None else case.state.weights[case.neuron]
-    largest_weight = float(np.abs(weights).max())
-    largest_error = 2.0
-    if case.settings.rule.loss.linear:
-        largest_error = 1 + largest_weight * radius * weights.shape[-1] ** 0.5
-    largest_change = max(case.rates) * (
-        largest_error * radius + case.settings.penalty * largest_weight
-    )
-    lost = largest_change < float(floats.eps) / 4 * largest_weight
-    if not lost and max(case.rates) * min(1, problem.radius_squared) >= float(
-        floats.smallest_subnormal
-    ):
+    if not _updates_vanish(case):
         return None
     sentence = (
         f"The learning rate {short(case.rate)} is too small: its updates underflow, "
         "and are lost in rounding."
     )
-    changes: dict[str, object] = {"learning_rate": None}
-    remedy = Remedy("auto-rate", "Use the Auto rate", changes)
+    remedy = Remedy("auto-rate", "Use the Auto rate", {"learning_rate": None})
     if case.settings.typed_rate is None:
         remedy = Remedy("zeros", "Start from zeros", {"init": "zeros"})
     return Finding("underflow", Tone.WARNING, sentence, remedies=(remedy,))
@@ -71,14 +72,13 @@ def with_poor_result_named(case: Case, finding: Finding) -> Finding:
             f"A poor result: {percent(result.train.accuracy)} right, where always answering "
             f"“{largest}” gets {percent(result.baseline(test=False).accuracy)}."
         )
-        if finding.id not in ("inseparable", "pinned", "underflow", "slow") and (
-            cause := _outlier(case)
-        ):
+        is_explained = finding.id in ("inseparable", "pinned", "underflow", "slow")
+        if not is_explained and (cause := _outlier(case)):
             finding = replace(finding, sentence=cause, why=finding.text)
         remedies = finding.remedies or _remedies_by_trial(case)
         return Finding("poor", Tone.WARNING, f"{warning} {finding.sentence}", finding.why, remedies)
     test, baseline = result.test, result.baseline(test=True)
-    if test and test.rows >= _FEWEST_TEST_ROWS and _near_chance(test, baseline, _POOR_ON_TEST):
+    if test and test.rows >= FEWEST_TEST_ROWS and _near_chance(test, baseline, _POOR_ON_TEST):
         sentence = (
             f"A poor result on unseen rows: {percent(test.accuracy)} right, where always "
             f"answering “{largest}” gets {percent(baseline.accuracy)}."

@@ -1,4 +1,4 @@
-"""The changes that a step or a lesson asks for, which are written as a user would type them."""
+"""Changes as a user types them: on the command line, in a lesson, or in a card's step."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -31,21 +31,27 @@ def _value(name: str, text: str, experiment: Experiment) -> Any:
 
 
 def changed(experiment: Experiment, changes: Changes) -> Experiment:
-    values = {name: _value(name, text, experiment) for name, text in changes.items()}
-    parameters = {name: value for name, value in values.items() if name not in SETTINGS}
+    """The generator's parameters come first, since they may give the data other classes."""
+    parameters = {
+        n: _value(n, text, experiment) for n, text in changes.items() if n not in SETTINGS
+    }
     if experiment.recipe and not parameters.items() <= experiment.recipe.values.items():
         experiment = experiment.with_recipe(experiment.recipe.changed(**parameters))
-    return experiment.changed(**{name: v for name, v in values.items() if name in SETTINGS})
+    settings = {n: _value(n, text, experiment) for n, text in changes.items() if n in SETTINGS}
+    return experiment.changed(**settings)
+
+
+def _in_force(name: str, experiment: Experiment) -> Any:
+    if name in SETTINGS:
+        return getattr(experiment.settings, name)
+    return experiment.recipe and experiment.recipe.values[name]
 
 
 def are_made(experiment: Experiment, changes: Changes) -> bool:
-    present = {
-        **(experiment.recipe.values if experiment.recipe else {}),
-        **vars(experiment.settings),
-    }
     try:
         return all(
-            _value(name, text, experiment) == present[name] for name, text in changes.items()
+            _value(name, text, experiment) == _in_force(name, experiment)
+            for name, text in changes.items()
         )
     except InputError:
         return False
