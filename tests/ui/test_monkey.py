@@ -6,8 +6,10 @@ SLP_MONKEY_ACTIONS and SLP_MONKEY_SEED set a longer or another walk.
 import gc
 import os
 import random
+import re
 
 import numpy as np
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -50,6 +52,7 @@ TYPED = [
     "x",
     "1, -1, 0.5",
 ]
+POINT_EDIT = re.compile(r"(add|move|relabel|erase|type|spray) (a point|points)")
 KEYS = [
     "F5",
     "F5",
@@ -272,18 +275,19 @@ class WorkGuard:
 
     @staticmethod
     def is_work(document):
-        """Told from the experiment itself, not from the document's own opinion."""
-        experiment, origin = document.experiment, document.origin
-        edited_points = origin.built_in and not (
-            experiment.recipe or experiment.images or experiment.note
-        )
-        return document.unsaved and bool(origin.path or (edited_points and not experiment.pins))
+        """Told from the edits that were made, not from the document's own opinion."""
+        origin = document.origin
+        edits = [title for title, before in document.undo_stack.done if before.origin is origin]
+        edited_points = origin.lesson is None and any(map(POINT_EDIT.fullmatch, edits))
+        return document.unsaved and bool(origin.path or edited_points)
 
     def check(self):
         if len(self.user.messages) == self.asked:
             for document, origin in self.at_stake:
                 assert self.user.window is self.window
-                assert document.origin is origin or self.left_as_saved(document, origin)
+                assert document.origin is origin or self.left_as_saved(document, origin), [
+                    title for title, _ in document.undo_stack.done[-9:]
+                ]
 
     @staticmethod
     def left_as_saved(document, origin):
@@ -293,10 +297,9 @@ class WorkGuard:
         return left.origin is origin and mark == origin.saved
 
 
-def test_monkey(user, tmp_path):
-    monkey = Monkey(user, tmp_path, int(os.environ.get("SLP_MONKEY_SEED", "0")))
+def walk(user, monkey, actions, has_erred):
     checked = 0
-    for number in range(actions := int(os.environ.get("SLP_MONKEY_ACTIONS", "1000"))):
+    for number in range(actions):
         guard = WorkGuard(user)
         monkey.act()
         guard.check()
@@ -311,5 +314,18 @@ def test_monkey(user, tmp_path):
             wait(lambda: user.player.settled)
             check_agreement(user)
             check_replay(user)
+            if has_erred():
+                pytest.fail(f"An error or a warning by action {number}.")
     assert checked > actions / 3
+
+
+def test_monkey(user, tmp_path, qtlog, request):
+    """pytest-qt would tell of an error only after the whole walk, which may take an hour."""
+
+    def has_erred():
+        warned = any(not record.ignored for record in qtlog.records)
+        return warned or request.node.qt_exception_capture_manager.exceptions
+
+    monkey = Monkey(user, tmp_path, int(os.environ.get("SLP_MONKEY_SEED", "0")))
+    walk(user, monkey, int(os.environ.get("SLP_MONKEY_ACTIONS", "1000")), has_erred)
     QApplication.clipboard().clear()
