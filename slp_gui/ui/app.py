@@ -9,7 +9,7 @@ from pathlib import Path
 
 from slp_gui import APP_NAME, __version__
 
-_SWITCH_SECONDS = 0.0002
+SWITCH_SECONDS = 0.0002
 """A repaint takes the GIL back hundreds of times, and would wait 5 ms for each by default."""
 
 
@@ -33,7 +33,7 @@ def main() -> int:
     # Our own workers already use the cores, and BLAS threads would spin against them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    sys.setswitchinterval(_SWITCH_SECONDS)
+    sys.setswitchinterval(SWITCH_SECONDS)
 
     from slp_gui.ui.shell.launch import launch
 

@@ -1,17 +1,20 @@
 import gc
+import sys
 
 import pytest
 
+from slp_gui.ui.app import SWITCH_SECONDS
 from tests.ui.driver import User
 
 
 @pytest.fixture(scope="session")
-def _styled(qapp):
+def _set_up_as_the_app(qapp):
     qapp.setStyle("Fusion")
+    sys.setswitchinterval(SWITCH_SECONDS)
 
 
 @pytest.fixture
-def user(_styled, qtbot, monkeypatch):
+def user(_set_up_as_the_app, qtbot, monkeypatch):
     """A settled window. As in the app, cycles are collected on the window's thread alone."""
     gc.disable()
     someone = User(monkeypatch)

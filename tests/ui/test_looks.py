@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 
 from slp_gui.experiment.teaching.lessons import titles
 from slp_gui.ui.widgets import style, theme
+from slp_gui.ui.widgets.basic import BoldLabel
 from tests.ui.test_plane import colour_at
 
 LIGHT = "Light, for projectors and print"
@@ -139,3 +140,13 @@ def test_the_first_classes_stay_apart_with_colour_blindness(name, eye):
     look = theme.THEMES[name]
     assert least_difference(look.classes[:2], EYES[eye]) > 0.6
     assert least_difference([*look.classes[:4], look.canvas], EYES[eye]) > 0.15
+
+
+def test_headings_and_titles_grow_with_the_text(user):
+    def sizes():
+        return np.array([each.font().pointSizeF() for each in user.window.findChildren(BoldLabel)])
+
+    usual = sizes()
+    user.press("Ctrl+T")
+    assert len(set(usual)) == 2
+    np.testing.assert_allclose(sizes(), theme.LARGE_TEXT * usual)

@@ -24,6 +24,7 @@ from slp_gui.ui.widgets.basic import (
     of_kind,
     row,
     scrolling,
+    title_label,
     tool_button,
 )
 from slp_gui.ui.widgets.icons import IconButton
@@ -66,7 +67,7 @@ class CardView(QFrame):
         self.setHidden(not welcoming)
 
     def _build_top(self) -> QWidget:
-        self._overline, self.title = heading(""), of_kind("title", label(wrap=True))
+        self._overline, self.title = heading(""), title_label()
         self.title.setAccessibleName("Card title")
         self._back = of_kind("link", tool_button("Back", "The lesson before", lambda: self._go(-1)))
         self._next = of_kind("link", tool_button("Next", "The lesson after", lambda: self._go(1)))

@@ -69,8 +69,9 @@ class Explanation(QObject):
         bias = model.weights[neuron, -1] * features.bias_value
         votes = " The bars are votes." if coding.pairwise else ""
         self.verdict.setText(
-            f"Read as {reading}{label}. {coding.title(neuron)}: evidence {short(evidence, 3)}, "
-            f"bias {short(bias, 3)}, score {short(scores[0, neuron], 3)}.{votes}"
+            f"Read as {reading}{label}. For {coding.title(neuron)}: "
+            f"evidence {short(evidence, 3)}, bias {short(bias, 3)}, "
+            f"score {short(scores[0, neuron], 3)}.{votes}"
         )
 
     def _show_evidence(self, model: Model, image: Array, neuron: int) -> float:

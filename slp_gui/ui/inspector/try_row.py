@@ -13,7 +13,7 @@ from slp_gui.core.model import Model
 from slp_gui.core.numbers import count, exact, parse_number, percent
 from slp_gui.experiment.prediction import Answers, fill_of
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import FAINT, Line, column, label, of_kind, row, shared
+from slp_gui.ui.widgets.basic import FAINT, Line, column, label, of_kind, row, shared, title_label
 from slp_gui.ui.widgets.fields import Choice, Field
 
 _MOST_FIELDS = 3
@@ -55,7 +55,7 @@ class TryRow(QFrame):
         self._model: Model | None = None
         self._row = np.zeros(0)
         self._entries = [_Entry(partial(self._enter, place)) for place in range(_MOST_FIELDS)]
-        self.answer, self._rest = of_kind("title", label(wrap=True)), label(wrap=True, role=FAINT)
+        self.answer, self._rest = title_label(), label(wrap=True, role=FAINT)
         self.answer.setAccessibleName("Answer")
         for entry in self._entries:
             entry.field.refused.connect(self.answer.setText)

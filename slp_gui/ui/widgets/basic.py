@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
+    QApplication,
     QBoxLayout,
     QButtonGroup,
     QCheckBox,
@@ -99,16 +100,19 @@ def boxed(layout: QLayout) -> QWidget:
     return widget
 
 
+def _wrapping(widget: QLabel) -> QLabel:
+    policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    policy.setHeightForWidth(True)
+    widget.setWordWrap(True)
+    widget.setSizePolicy(policy)
+    return widget
+
+
 def label(text: str = "", *, wrap: bool = False, role: QPalette.ColorRole | None = None) -> QLabel:
-    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
-    if wrap:
-        widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        policy = widget.sizePolicy()
-        policy.setHeightForWidth(True)
-        widget.setSizePolicy(policy)
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText)
     if role is not None:
         widget.setForegroundRole(role)
-    return widget
+    return _wrapping(widget) if wrap else widget
 
 
 def paint_card(widget: QWidget) -> None:
@@ -121,8 +125,29 @@ def paint_card(widget: QWidget) -> None:
         painter.drawRoundedRect(area, theme.CORNER, theme.CORNER)
 
 
+class BoldLabel(QLabel):
+    """At a multiple of the size of the application's text.
+
+    The style sheet could say that too, but would then have to change with it, which is slow.
+    """
+
+    def __init__(self, text: str, size: float) -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self._size = size
+        self.follow_the_text()
+
+    def follow_the_text(self) -> None:
+        self.setFont(theme.sized(QApplication.font(), self._size, bold=True))
+
+
 def heading(text: str) -> QLabel:
-    return of_kind("heading", label(text.upper()))
+    widget = BoldLabel(text.upper(), theme.SMALL)
+    widget.setForegroundRole(FAINT)
+    return widget
+
+
+def title_label() -> QLabel:
+    return _wrapping(BoldLabel("", theme.TITLE))
 
 
 class Line(QLabel):

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from slp_gui import paths
 from slp_gui.ui.widgets import theme
+from slp_gui.ui.widgets.basic import BoldLabel
 from slp_gui.ui.widgets.theme import Theme
 
 SYSTEM = "system"
@@ -24,9 +25,7 @@ QMainWindow::separator, QSplitter::handle {{ background: {t.border}; width: 1px;
 [kind=panel] {{ background: {t.panel}; }}
 [kind=card] {{ background: {t.field}; border: 1px solid {t.border}; border-radius: {corner}px; }}
 [kind=strip] {{ background: {t.panel}; border: 1px solid {t.border}; border-radius: {corner}px; }}
-[kind=heading] {{ color: {t.faint}; font-size: {small}px; font-weight: 600; }}
 [kind=strong] {{ font-weight: 600; }}
-[kind=title] {{ font-size: {title}px; font-weight: 600; }}
 QPushButton, QComboBox, QLineEdit {{
     background: {t.field}; border: 1px solid {t.border}; border-radius: 6px; padding: 5px 9px;
 }}
@@ -139,14 +138,15 @@ def apply(name: str, *, large_text: bool) -> None:
     look = theme.THEMES[system_theme() if name == SYSTEM else name]
     theme.use(look)
     app.setFont(theme.sized(_usual_font(), theme.LARGE_TEXT if large_text else 1))
+    for window in app.topLevelWidgets():
+        for each in window.findChildren(BoldLabel):
+            each.follow_the_text()
     app.setPalette(_palette(look))
     QToolTip.setPalette(app.palette())
     sheet = _SHEET.format(
         t=look,
         bright=QColor(look.accent).lighter(115).name(),
         corner=theme.CORNER,
-        small=round(theme.SMALL * theme.text_pixels()),
-        title=round(theme.TITLE * theme.text_pixels()),
         icons=paths.resource("icons").as_posix(),
     )
     if sheet != app.styleSheet():
