@@ -1,4 +1,5 @@
 import csv
+import re
 
 import numpy as np
 import pytest
@@ -113,3 +114,16 @@ def test_points_added_to_a_lesson_are_not_dropped_without_a_question(user):
     user.menu("XOR").settle().click("Add").drag(user.at(0.5, 0.5))
     user.answers = [Button.Cancel]
     assert len(user.settle().click("Next").settle().dataset.y) == 5
+
+
+def test_a_lesson_begins_without_the_proof_that_the_last_one_opened(user):
+    user.menu("XOR").settle().click("Why?", "Proof").menu("Curved inputs").settle()
+    assert not user.session.advisor.showing_proof
+    assert not user.find("Why?").isChecked()
+    assert user.find("Train").hasFocus()
+
+
+def test_the_bound_of_the_curved_lesson_reads_as_less_than_its_next_whole_number(user):
+    user.menu("Curved inputs").settle().click("More").type("Degree", "2").finish().click("Why?")
+    square, most = re.search(r"² = ([\d.]+), .* most (\d+) ", user.text("Reasons")).groups()
+    assert int(most) <= float(square) < int(most) + 1

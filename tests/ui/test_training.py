@@ -7,7 +7,9 @@ from PySide6.QtCore import QLocale, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
+from slp_gui.core.learning.history import History
 from slp_gui.core.learning.run import Ending, Run
+from slp_gui.core.learning.timescale import step_at
 from slp_gui.ui.shell import failures
 from slp_gui.ui.widgets.sliders import StopSlider
 from tests.ui.driver import breathe, wait
@@ -234,3 +236,14 @@ def test_the_rate_slider_does_nothing_before_there_is_a_run_to_take_rates_from(q
     unused = StopSlider("Rate slider", "", lambda *_: pytest.fail("It has no rates yet."))
     QTest.keyClick(unused, Qt.Key.Key_End)
     assert unused.value() == 0
+
+
+def test_a_dragged_timeline_ends_on_the_very_step_under_the_handle(user):
+    run, slider = user.finish().run, user.find("Timeline")
+    run._history, run._chunk = History(run.checkpoint(0)), 1_000
+    start, end = (QPoint(round(share * slider.width()), 10) for share in (0.9, 0.7))
+    seen = []
+    user.drag(start, end, on=slider, each=lambda: seen.append(user.settle().session.frame.step))
+    wanted = step_at(slider.value() / slider.maximum(), run.latest.step)
+    assert seen[0] < wanted / 100
+    assert user.settle().session.frame.step == wanted

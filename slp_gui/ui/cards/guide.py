@@ -93,7 +93,7 @@ class Guide:
                 document.edit_points("move a point", lambda old: editing.moved(old, row, place))
                 session.player.skip_to_end()
             case "proof":
-                self._diagnosis.open_proof()
+                self._diagnosis.show_proof(True)
             case "repeat" if repeat_page := self._repeat_page():
                 repeat_page.begin()
             case "mistakes" if self._digits:

@@ -16,9 +16,10 @@ from slp_gui.ui.cards.editor import CardEditor
 from slp_gui.ui.files import dialogs
 from slp_gui.ui.files.exports import export_rows
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import button, column, described, label, row, shared, table
+from slp_gui.ui.widgets.basic import button, column, described, label, row, shared
 from slp_gui.ui.widgets.dialog import Dialog
 from slp_gui.ui.widgets.grid_model import GridModel
+from slp_gui.ui.widgets.tables import table
 
 _WIDEST_COLUMN = 240
 

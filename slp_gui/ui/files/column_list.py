@@ -12,9 +12,10 @@ from slp_gui.data.tables.building import TableUse
 from slp_gui.data.tables.roles import Roles
 from slp_gui.data.tables.table import Column, Table
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import column, table
+from slp_gui.ui.widgets.basic import column
 from slp_gui.ui.widgets.fields import Choice
 from slp_gui.ui.widgets.grid_model import GridModel
+from slp_gui.ui.widgets.tables import table
 
 LABEL, FEATURE, UNUSED = "label", "feature", "unused"
 _ROLES = {LABEL: "Label", FEATURE: "Feature", UNUSED: "Unused"}

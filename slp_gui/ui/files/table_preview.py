@@ -28,15 +28,14 @@ from slp_gui.ui.widgets.basic import (
     button,
     column,
     described,
-    fit_columns,
     label,
     progress_bar,
     row,
-    table,
 )
 from slp_gui.ui.widgets.dialog import Dialog
 from slp_gui.ui.widgets.fields import Choice, Field
 from slp_gui.ui.widgets.grid_model import GridModel
+from slp_gui.ui.widgets.tables import fit_columns, table
 from slp_gui.ui.worker import Worker
 
 Read = Callable[[Reading, Watch], Table]

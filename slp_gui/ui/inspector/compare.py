@@ -12,18 +12,9 @@ from slp_gui.experiment.text.wording import ENDINGS, baseline, run_names
 from slp_gui.ui.inspector.curves import CurveFigure, CurveView, mistake_series
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import (
-    FAINT,
-    boxed,
-    button,
-    column,
-    label,
-    progress_bar,
-    row,
-    shared,
-    table,
-)
+from slp_gui.ui.widgets.basic import FAINT, boxed, button, column, label, progress_bar, row, shared
 from slp_gui.ui.widgets.grid_model import GridModel
+from slp_gui.ui.widgets.tables import table
 
 _ENDINGS = ENDINGS | {Ending.EPOCH_LIMIT: "Epoch limit", None: "So far"}
 

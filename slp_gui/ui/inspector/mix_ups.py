@@ -9,8 +9,9 @@ from slp_gui.experiment.frame import Moment
 from slp_gui.experiment.text.rows import Filter
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import FAINT, column, fit_height, heading, label, table
+from slp_gui.ui.widgets.basic import FAINT, column, heading, label
 from slp_gui.ui.widgets.grid_model import GridModel
+from slp_gui.ui.widgets.tables import fit_height, table
 
 _MOST_LINES = 10
 _MEANINGS = (

@@ -17,8 +17,9 @@ from slp_gui.ui.inspector.points_model import HEADING, PointsModel
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import boxed, button, column, described, row, shared, table
+from slp_gui.ui.widgets.basic import boxed, button, column, described, row, shared
 from slp_gui.ui.widgets.fields import Choice
+from slp_gui.ui.widgets.tables import stretch_columns, table
 
 _FEW_COLUMNS, _FITTED_COLUMNS = 5, 40
 
@@ -128,10 +129,10 @@ class PointsPage(View):
 
     def _size_columns(self) -> None:
         dataset, header = self.model.all.dataset, self.table.horizontalHeader()
-        modes, width_of = QHeaderView.ResizeMode, self.fontMetrics().horizontalAdvance
+        width_of = self.fontMetrics().horizontalAdvance
         stretched = header.count() <= _FEW_COLUMNS and dataset.is_planar
-        header.setSectionResizeMode(modes.Stretch if stretched else modes.Interactive)
-        header.setSectionResizeMode(0, modes.Fixed)
+        stretch_columns(self.table, stretched)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
         header.resizeSection(0, width_of(f"{len(dataset.y):04}00"))
         longest = max(width_of(f"{name} ✗") for name in dataset.classes)
         least = min(max(longest + 16, theme.scaled(80)), theme.scaled(150))

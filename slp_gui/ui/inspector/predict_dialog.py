@@ -16,18 +16,10 @@ from slp_gui.experiment.prediction import Prediction, predict, reading_for
 from slp_gui.ui.files.dialogs import choose_file
 from slp_gui.ui.files.exports import export_rows
 from slp_gui.ui.files.reading_options import ReadingOptions
-from slp_gui.ui.widgets.basic import (
-    button,
-    column,
-    described,
-    fit_columns,
-    label,
-    row,
-    shared,
-    table,
-)
+from slp_gui.ui.widgets.basic import button, column, described, label, row, shared
 from slp_gui.ui.widgets.dialog import Dialog
 from slp_gui.ui.widgets.grid_model import GridModel
+from slp_gui.ui.widgets.tables import fit_columns, table
 from slp_gui.ui.worker import Worker
 
 _INVITATION = "Type or paste rows below the names, or choose a file. Columns are matched by name."

@@ -25,15 +25,14 @@ from slp_gui.ui.widgets.basic import (
     check_box,
     column,
     described,
-    fit_height,
     label,
     progress_bar,
     row,
     shared,
-    table,
 )
 from slp_gui.ui.widgets.grid_model import GridModel
 from slp_gui.ui.widgets.key import Key
+from slp_gui.ui.widgets.tables import fit_height, table
 from slp_gui.ui.worker import Worker
 
 _REFRESH_MS = 150

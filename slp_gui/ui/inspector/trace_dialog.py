@@ -13,10 +13,11 @@ from slp_gui.data.spreadsheet import Row
 from slp_gui.experiment.text.tables import trace_rows
 from slp_gui.ui.files.exports import export_rows
 from slp_gui.ui.playback.session import Session
-from slp_gui.ui.widgets.basic import button, column, fit_columns, label, row, table
+from slp_gui.ui.widgets.basic import button, column, label, row
 from slp_gui.ui.widgets.dialog import Dialog
 from slp_gui.ui.widgets.fields import Field
 from slp_gui.ui.widgets.grid_model import GridModel
+from slp_gui.ui.widgets.tables import fit_columns, table
 from slp_gui.ui.worker import Worker
 
 MOST_STEPS = 20_000

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QBoxLayout, QHeaderView
+from PySide6.QtWidgets import QBoxLayout
 
 from slp_gui.core.analysis.equations import FEWEST_DIGITS
 from slp_gui.core.analysis.weight_space import SURFACE_ROWS
@@ -14,13 +14,14 @@ from slp_gui.ui.inspector.weight_space import Route, Slice, WeightSpace, slice_o
 from slp_gui.ui.playback.session import Session
 from slp_gui.ui.playback.view import View
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.basic import FAINT, column, fit_height, label, row, table
+from slp_gui.ui.widgets.basic import FAINT, column, label, row
 from slp_gui.ui.widgets.fields import Choice
 from slp_gui.ui.widgets.grid_model import GridModel
 from slp_gui.ui.widgets.key import Entry, Key
+from slp_gui.ui.widgets.tables import fit_height, stretch_columns, table
 from slp_gui.ui.worker import Worker
 
-_MOST_LINES = 4
+_MOST_LINES = 6
 _SHORT_NAME = 9
 
 
@@ -32,6 +33,7 @@ class WeightsPage(View):
             "Weights", "The reported weights. The score is Σ weight × input + intercept."
         )
         self.table.setModel(self.model)
+        stretch_columns(self.table, True)
         self.whose = Choice(
             "Weights of", "The neuron whose weights these are", {}, lambda _: self.redraw()
         )
@@ -100,8 +102,7 @@ class WeightsPage(View):
                 return names[line]
             return short(own[line], digits) if column == 1 else short(held[line])
 
-        if self.model.fill(headings, len(names), text):
-            self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.model.fill(headings, len(names), text)
         fit_height(self.table, min(len(names), _MOST_LINES))
 
     def _pair(self, moment: Moment) -> tuple[int, int]:

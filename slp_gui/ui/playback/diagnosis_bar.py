@@ -107,14 +107,13 @@ class DiagnosisBar(View):
 
     def _toggle_why(self) -> None:
         if not self.why.isChecked():
-            self.proof.setChecked(False)
-            self.session.advisor.show_proof(False)
+            self.show_proof(False)
         self.redraw()
 
-    def open_proof(self) -> None:
-        self.why.setChecked(True)
-        self.proof.setChecked(True)
-        self.session.advisor.show_proof(True)
+    def show_proof(self, on: bool) -> None:
+        self.why.setChecked(on)
+        self.proof.setChecked(on)
+        self.session.advisor.show_proof(on)
 
     def _apply(self, index: int) -> None:
         if self._finding and index < len(self._finding.remedies):

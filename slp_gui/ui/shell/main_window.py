@@ -81,7 +81,7 @@ class MainWindow(QMainWindow):
         self.workspaces[tab].session.document.open(experiment, origin, unsaved=unsaved)
         self.tabs.setCurrentIndex(tab)
         if origin.lesson is not None:
-            self.workspaces[tab].inspector.page(lesson(origin.lesson).page)
+            self.workspaces[tab].begin_lesson(lesson(origin.lesson).page)
         elif experiment.is_real_table:
             self.workspaces[tab].inspector.page("result")
         if experiment.has_card:

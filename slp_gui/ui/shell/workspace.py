@@ -51,6 +51,14 @@ class Workspace(QObject):
             column(self.card, self.inspector, margin=theme.MARGIN, grow=self.inspector)
         )
 
+    def begin_lesson(self, page: str) -> None:
+        """Without what the lesson before has opened."""
+        self.inspector.page(page)
+        self.diagnosis.show_proof(False)
+        if isinstance(self.stage, DigitsStage):
+            self.stage.switch.buttons["weights"].click()
+        self.controls.train.setFocus()
+
     def has_run(self) -> bool:
         return self.session.frame.moment is not None
 

@@ -7,7 +7,6 @@ from typing import TypeVar
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
-    QAbstractItemView,
     QApplication,
     QBoxLayout,
     QButtonGroup,
@@ -21,20 +20,18 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QTabBar,
-    QTableView,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
 from slp_gui.ui.widgets import theme
-from slp_gui.ui.widgets.fitting import FittingDelegate, fitted
+from slp_gui.ui.widgets.fitting import fitted
 
 _W = TypeVar("_W", bound=QWidget)
 _L = TypeVar("_L", bound=QBoxLayout)
 Item = QWidget | QLayout | None
 """None stands for a stretch."""
-_FITTED_COLUMNS = 60
 LOOK_CHANGES = (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.StyleChange)
 FAINT, WARNING = QPalette.ColorRole.PlaceholderText, QPalette.ColorRole.BrightText
 ARROWS: dict[int, tuple[int, int]] = {
@@ -253,33 +250,3 @@ def turn_if_focused(
         turn(event)
     else:
         event.ignore()
-
-
-def fit_columns(view: QTableView) -> None:
-    """Only the first ones, since there may be thousands."""
-    for index in range(min(view.model().columnCount(), _FITTED_COLUMNS)):
-        view.resizeColumnToContents(index)
-
-
-def fit_height(view: QTableView, lines: int) -> None:
-    """Make a table as tall as this many lines, with its heading and room for a scroll bar."""
-    line = view.fontMetrics().height() + theme.GAP
-    view.verticalHeader().setDefaultSectionSize(line)
-    view.setFixedHeight(lines * line + view.horizontalHeader().sizeHint().height() + 12)
-
-
-def table(name: str, tip: str) -> QTableView:
-    view = described(QTableView(), name, tip)
-    view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-    view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-    view.setItemDelegate(FittingDelegate(view))
-    view.setTabKeyNavigation(False)
-    view.setWordWrap(False)
-    view.setShowGrid(False)
-    view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-    view.verticalHeader().hide()
-    view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 8)
-    view.horizontalHeader().setStretchLastSection(True)
-    view.horizontalHeader().setHighlightSections(False)
-    view.horizontalHeader().setResizeContentsPrecision(20)
-    return view

@@ -6,7 +6,7 @@ from slp_gui.core.analysis.diagnosis.case import ENOUGH_EPOCHS, Case
 from slp_gui.core.analysis.diagnosis.finding import Finding, Remedy, Tone
 from slp_gui.core.analysis.margin import Margin
 from slp_gui.core.learning.run import Ending
-from slp_gui.core.numbers import listed, short
+from slp_gui.core.numbers import apart, listed, short
 from slp_gui.core.settings import SETTINGS
 
 _SLOW_BOUND = 1e6
@@ -47,7 +47,9 @@ def _theorem(case: Case, margin: Margin) -> str:
         return f"{figures} With θ = {short(lead)} that allows at most {_whole(bound)} updates."
     if not margin.exact:
         return f"{figures} That allows at most {_whole(bound)} updates."
-    theorem = f"(R/γ)² = {short(bound)}, so the convergence theorem allows at most {_whole(bound)}"
+    # 191.99 must not read as 192 beside its 191 updates.
+    square = apart(bound, math.floor(bound + 1e-6) + 1)[0] if bound < 1e6 else short(bound)
+    theorem = f"(R/γ)² = {square}, so the convergence theorem allows at most {_whole(bound)}"
     return f"{figures} {theorem} updates."
 
 
