@@ -84,7 +84,9 @@ def test_a_lecturers_card_works_as_a_lessons_does(user):
 
 def test_a_handout_is_written_answered_and_collected(user, tmp_path):
     user.on_dialog, user.path = lambda editor: write_card(user, editor), tmp_path / "handout.slp"
-    user.menu("Save as handout").activate().open(tmp_path / "handout.slp")
+    user.menu("Save as handout").activate()
+    assert user.text("Card title") == user.session.experiment.card.title != ""
+    user.open(tmp_path / "handout.slp")
     user.type("Bias value", "300").finish()
     assert user.text("Diagnosis") == "This handout leaves the diagnosis to you."
     assert (user.session.advisor.advice, user.result("True line")) == (None, "")

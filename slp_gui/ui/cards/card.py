@@ -40,7 +40,7 @@ def _outline(card: Card) -> tuple[object, ...]:
 
 
 class CardView(QFrame):
-    """welcoming: it leads to the lessons, until another experiment is opened."""
+    """welcoming: it leads to the lessons, until there is a card or another experiment."""
 
     def __init__(
         self, session: Session, files: FileActions, guide: Guide, *, welcoming: bool
@@ -104,8 +104,6 @@ class CardView(QFrame):
         from slp_gui.ui.cards.editor import CardEditor
 
         if CardEditor(self, self._document, for_handout=False).edit():
-            self._welcoming = False
-            self._arrange()
             self.show()
 
     def _go(self, way: int) -> None:
@@ -117,6 +115,8 @@ class CardView(QFrame):
         if self._origin is not self._document.origin:
             self._origin, self._welcoming, self._outline = self._document.origin, False, ()
             self.setVisible(experiment.has_card)
+        if experiment.has_card:
+            self._welcoming = False
         if self._outline != _outline(experiment.card):
             self._outline = _outline(experiment.card)
             self._build_tasks(experiment.card)
