@@ -87,6 +87,7 @@ def test_a_handout_is_written_answered_and_collected(user, tmp_path):
     user.menu("Save as handout").activate()
     assert user.text("Card title") == user.session.experiment.card.title != ""
     user.open(tmp_path / "handout.slp")
+    assert user.find("Data").currentText() == "Handout: Classic viewer"
     user.type("Bias value", "300").finish()
     assert user.text("Diagnosis") == "This handout leaves the diagnosis to you."
     assert (user.session.advisor.advice, user.result("True line")) == (None, "")

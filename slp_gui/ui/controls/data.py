@@ -76,8 +76,9 @@ class DataSection(Form):
                 shown = _IRIS
         if shown == _OWN:
             name = experiment.dataset.name
-            edited = f"Edited: {name}" if name in options.values() else name
-            options[_OWN] = "Your points" if name == GENERATORS["empty"].title else edited
+            why_own = "Handout" if experiment.card.handout else "Edited"
+            title = f"{why_own}: {name}" if name in options.values() else name
+            options[_OWN] = "Your points" if name == GENERATORS["empty"].title else title
         self.data.offer(options | {_OPEN: "Open a file…"})
         self.data.display(shown)
 
