@@ -206,10 +206,18 @@ class Script:
             stage.shown,
         )
 
+    def age(self):
+        return time.perf_counter() - self.started
+
+    def compiling_ahead(self):
+        self.stage.until(lambda: not multiprocessing.active_children() or self.age() > 30, 100)
+        took = "unfinished" if multiprocessing.active_children() else f"{self.age():.0f} s"
+        row("compiling ahead", took, "30 s", "")
+
     def first_choices(self):
         """Once the new installation has been open for half a minute."""
         stage, times = self.stage, []
-        stage.until(lambda: time.perf_counter() - self.started > 30, 100)
+        stage.until(lambda: self.age() > 30, 100)
         three = presets.generated("three-blobs")
         tables = [presets.for_table(clouds(200, features)) for features in (2, 5, 30)]
         for start in (*tables, presets.classic_digits(), presets.iris(), three):
@@ -235,10 +243,9 @@ def script(stage, start):
         table("work", "measured", "goal", "longest stall (goal 50 ms)")
         steps.time("loading numba and compiling", "", start, stage.idle)
         steps.time("opening the Digits tab", "", steps.visit_digits)
+        steps.compiling_ahead()
         steps.first_choices()
         stage.until(lambda: not multiprocessing.active_children(), 100)
-        took = time.perf_counter() - steps.started
-        row("all compiling in the background", f"{took:.0f} s", "", "")
         steps.load(presets.generated("viewer"))
         steps.plane()
         steps.digits()
