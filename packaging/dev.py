@@ -21,7 +21,8 @@ import subprocess
 from environment import BUILD, PACKAGING, call, environment
 from system import need_qt_libraries
 
-_PYTEST = ("-m", "pytest", "--numprocesses", "auto", "--maxprocesses", "4")
+_PYTEST = ("-m", "pytest", "--numprocesses", "3", "--dist", "worksteal")
+"""Window tests spend time waiting, so it takes three workers to keep two cores busy."""
 
 
 def main(task: str = "", *arguments: str) -> None:
