@@ -10,12 +10,20 @@ from slp_gui.core.rules import RULES
 from slp_gui.core.settings import Settings
 from slp_gui.experiment.experiment import Experiment
 from slp_gui.experiment.undo import Origin
+from slp_gui.ui.plane.labels import Labels
 from tests.samples import DEGENERATE
 from tests.ui.driver import LEFT, cells
 
 
 def colour_at(user, x, y):
     return user.tab.stage.canvas.viewport().grab().toImage().pixelColor(user.at(x, y))
+
+
+def uncovered_point(user, of_class):
+    """A label keeps its place from frame to frame, so what it covers depends on the frames seen."""
+    (labels,) = (i for i in user.tab.stage.canvas.scene().items() if isinstance(i, Labels))
+    points = user.dataset.x[user.dataset.y == of_class]
+    return next(p for p in points if not any(a.contains(user.at(*p)) for _, a in labels.placed))
 
 
 def drawn(user, name):
@@ -26,7 +34,7 @@ def drawn(user, name):
 
 def test_the_classic_colours_and_the_shading(user):
     user.finish()
-    red, green = (user.dataset.x[user.dataset.y == label][0] for label in (1, 0))
+    red, green = uncovered_point(user, 1), uncovered_point(user, 0)
     assert [colour_at(user, *p).name() for p in (red, green, (-50, 500))] == [
         "#ff0000",
         "#00ff00",
